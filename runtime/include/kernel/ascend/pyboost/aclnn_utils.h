@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "kernel/common/pyboost/pyboost_utils.h"
+#include "opgen/internal/arguments.h"
+
+namespace opgen::internal {
+
+void LaunchAclnn(const char *name, const mindspore::DeviceContext *device_context, size_t stream_id,
+                 const mindspore::ValuePtrList &args);
+
+}  // namespace opgen::internal
+
+namespace mindspore::kernel::pyboost {
+
+// How Ascend's matrix unit may trade precision for speed. Here: 0, keep the inputs' type.
+inline int8_t GetCubeMathType() { return 0; }
+
+}  // namespace mindspore::kernel::pyboost
+
+// Runs the host kernel that is registered under the name `api`.
+#define LAUNCH_ACLNN(api, device_context, stream_id, ...)         \
+  ::opgen::internal::LaunchAclnn(#api, device_context, stream_id, \
+                                 ::opgen::internal::Pack(__VA_ARGS__))

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+using ShapeVector = std::vector<int64_t>;
+using ShapeArray = std::vector<ShapeVector>;

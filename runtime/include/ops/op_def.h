@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/signature.h"
+#include "ops/ops_func_impl/op_func_impl.h"
+
+namespace mindspore::ops {
+
+enum OP_DTYPE : int64_t {
+  DT_BEGIN,
+  DT_BOOL,
+  DT_INT,
+  DT_FLOAT,
+  DT_NUMBER,
+  DT_TENSOR,
+  DT_STR,
+  DT_ANY,
+  DT_TUPLE_BOOL,
+  DT_TUPLE_INT,
+  DT_TUPLE_FLOAT,
+  DT_TUPLE_NUMBER,
+  DT_TUPLE_TENSOR,
+  DT_TUPLE_STR,
+  DT_TUPLE_ANY,
+  DT_LIST_BOOL,
+  DT_LIST_INT,
+  DT_LIST_FLOAT,
+  DT_LIST_NUMBER,
+  DT_LIST_TENSOR,
+  DT_LIST_STR,
+  DT_LIST_ANY,
+  DT_TYPE,
+  DT_END,
+};
+
+// Generated code initialises these three structs by position.
+struct OpInputArg {
+  std::string arg_name_;
+  OP_DTYPE arg_dtype_;
+  bool as_init_arg_;
+  std::string arg_handler_;
+  std::vector<OP_DTYPE> cast_dtype_;
+  bool is_optional_;
+};
+
+struct OpOutputArg {
+  std::string arg_name_;
+  OP_DTYPE arg_dtype_;
+  int64_t inplace_input_index_;  // -1 unless the output is written into an argument.
+};
+
+struct OpDef {
+  std::string name_;
+  std::vector<OpInputArg> args_;
+  std::vector<OpOutputArg> returns_;
+  std::vector<Signature> signatures_;
+  std::unordered_map<std::string, size_t> indexes_;
+  OpFuncImpl &func_impl_;
+  bool enable_dispatch_;
+  bool is_view_;
+};
+using OpDefPtr = OpDef *;
+
+// Null if no op has that class name.
+OpDefPtr GetOpDef(const std::string &op_name);
+// The first definition of a name stays, so registering twice is harmless.
+void AddOpDef(const std::string &op_name, OpDefPtr op_def);
+
+struct OpDefRegHelper {
+  OpDefRegHelper(const std::string &op_name, OpDefPtr op_def) { AddOpDef(op_name, op_def); }
+};
+
+}  // namespace mindspore::ops
+
+#define REGISTER_PRIMITIVE_OP_DEF(name, op_def) \
+  static const ::mindspore::ops::OpDefRegHelper k##name##OpDefRegistration(#name, op_def);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "mindapi/base/shape_vector.h"
+
+namespace mindspore {
+
+// A summary of an op's outputs.
+struct ValueSimpleInfo {
+  bool is_tuple_output_ = false;
+  size_t size_ = 0;
+  ShapeArray shape_vector_;
+};
+using ValueSimpleInfoPtr = std::shared_ptr<ValueSimpleInfo>;
+
+}  // namespace mindspore
