@@ -1,0 +1,138 @@
+"""op_library: carries op files, and reads them once for what every generator needs to know."""
+
+load(":actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS", "TOOL_ATTRS", "add_diagnostic_flags", "opgen_args", "run_opgen")
+load(":providers.bzl", "HookInfo", "LibrariesInfo", "LibraryInfo", "OpInfo")
+
+visibility("//...")
+
+def _declared_ops(src, op_names):
+    """Analysis cannot read a file, so its name stands for its op unless `op_names` says otherwise."""
+    parts = src.short_path.split("/")
+    for start in range(len(parts) if op_names else 0):
+        key = "/".join(parts[start:])
+        if key in op_names:
+            return op_names[key]
+    return [src.basename.removesuffix("." + src.extension).removesuffix("_op")]
+
+def _split(ctx, srcs, docs):
+    """Declares the one action that reads every file. What it writes for an op changes only with that op."""
+    folder = ctx.label.name + ".opgen/"
+    names = ctx.actions.declare_file(folder + "names.json")
+    places = ctx.actions.declare_file(folder + "places.json")
+    tables = ctx.files.aclnn_config
+
+    args = opgen_args(ctx, "mindspore.actions:SPLIT")
+    add_diagnostic_flags(args, ctx.attr)
+    args.add(names, format = "--names=%s")
+    args.add(places, format = "--places=%s")
+    args.add_all(tables, format_each = "--aclnn_config=%s")
+    args.add_all(docs, format_each = "--doc=%s")
+    args.add("--")
+
+    op_files = []
+    taken = {}
+    for src in srcs:
+        declared = _declared_ops(src, ctx.attr.op_names)
+
+        # An op that is defined again gets no second set of outputs. Validation compares the two.
+        owned = tuple([name for name in declared if name not in taken])
+        taken.update([(name, True) for name in owned])
+        slice = ctx.actions.declare_file("{}aclnn/{}.json".format(folder, owned[0])) if owned else None
+        args.add(src).add("=" + ",".join(declared)).add(slice or "-")
+        if owned:
+            op_files.append(struct(src = src, ops = owned, slice = slice))
+
+    run_opgen(
+        ctx,
+        mnemonic = "OpgenSplit",
+        progress_message = "Reading the ops of %{label}",
+        args = args,
+        inputs = srcs + docs + tables,
+        outputs = [names, places] + [file.slice for file in op_files],
+    )
+    return LibraryInfo(
+        label = ctx.label,
+        op_files = tuple(op_files),
+        names = names,
+        places = places,
+        hooks = tuple([hook[HookInfo] for hook in ctx.attr.hooks]),
+        templates = tuple(ctx.files.templates),
+    )
+
+def validate(ctx, libraries, *, own = None, view_twins = False):
+    """Declares the cross-op checks, for the `_validation` output group.
+
+    Args:
+      ctx: The rule context.
+      libraries: The LibraryInfos whose ops must not clash.
+      own: The LibraryInfo whose warnings to report, with the DIAGNOSTIC_ATTRS of `ctx`. Errors always are.
+      view_twins: Whether a view op also takes the name `<Class>View`, as in MindSpore 2.4.
+
+    Returns:
+      A depset of the action's output.
+    """
+    passed = ctx.actions.declare_file(ctx.label.name + ".opgen/validated")
+    places = [library.places for library in libraries]
+    args = opgen_args(ctx, "mindspore.actions:VALIDATE")
+    if own:
+        add_diagnostic_flags(args, ctx.attr)
+        args.add(own.places, format = "--own=%s")
+    args.add("--view_twins" if view_twins else "--noview_twins")
+    args.add(passed, format = "--passed=%s")
+    args.add_all("--", places)
+    run_opgen(
+        ctx,
+        mnemonic = "OpgenValidate",
+        progress_message = "Checking the ops of %{label} against each other",
+        args = args,
+        inputs = places,
+        outputs = [passed],
+    )
+    return depset([passed])
+
+def _op_library_impl(ctx):
+    # A glob of *.yaml brings docs and the table along.
+    docs = depset(ctx.files.docs + [file for file in ctx.files.srcs if file.basename.endswith("_doc.yaml")]).to_list()
+    others = {file: True for file in docs + ctx.files.aclnn_config}
+    srcs = [file for file in ctx.files.srcs if file not in others]
+
+    library = _split(ctx, srcs, docs)
+    libraries = depset([library], transitive = [dep[LibrariesInfo].transitive for dep in ctx.attr.deps], order = "postorder")
+    return [
+        DefaultInfo(files = depset(srcs)),
+        OpInfo(
+            srcs = srcs,
+            docs = docs,
+            aclnn_config = ctx.file.aclnn_config,
+            ops = {name: file.src for file in library.op_files for name in file.ops},
+            transitive_srcs = depset(srcs, transitive = [dep[OpInfo].transitive_srcs for dep in ctx.attr.deps]),
+            transitive_docs = depset(docs, transitive = [dep[OpInfo].transitive_docs for dep in ctx.attr.deps]),
+        ),
+        LibrariesInfo(direct = library, transitive = libraries),
+        OutputGroupInfo(_validation = validate(ctx, libraries.to_list(), own = library)),
+    ]
+
+op_library = rule(
+    _op_library_impl,
+    doc = """A set of MindSpore op files, with their docs and hand-written code. Other rules generate from it.
+
+```starlark
+op_library(name = "ops", srcs = glob(["*_op.yaml"]))
+```""",
+    attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | TEMPLATE_ATTRS | {
+        "aclnn_config": attr.label(
+            doc = "Maps a class of this library to its Ascend kernel, where that is not `aclnn<Class>`.",
+            allow_single_file = [".yaml", ".yml"],
+        ),
+        "deps": attr.label_list(doc = "Other op libraries, whose ops come with this one's.", providers = [OpInfo, LibrariesInfo]),
+        "docs": attr.label_list(doc = "Files that map an op's name to its `description`.", allow_files = [".yaml", ".yml"]),
+        "hooks": attr.label_list(doc = "The `pyboost_hook` targets of these ops.", providers = [HookInfo]),
+        "op_names": attr.string_list_dict(
+            doc = """The ops of each file that does not hold just the op it is named after. A key is the end of a
+file's path. Leave this out: if it is needed, the error gives the text to paste.""",
+        ),
+        "srcs": attr.label_list(doc = "Op files. `x_op.yaml` is taken to define the op `x`.", allow_files = [".yaml", ".yml"]),
+    },
+    provides = [OpInfo],
+    toolchains = [OPGEN_TOOLCHAIN],
+)

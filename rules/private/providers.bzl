@@ -1,0 +1,40 @@
+"""What op_library and pyboost_hook hand to the rules that generate and compile."""
+
+visibility("//...")
+
+OpInfo = provider(
+    doc = "The op files of an `op_library`, for rules of your own.",
+    fields = {
+        "aclnn_config": "File or None: this library's table of Ascend kernels.",
+        "docs": "list of File: this library's doc files.",
+        "ops": "dict of string to File: this library's ops by name, each with the file that defines it.",
+        "srcs": "list of File: this library's op files.",
+        "transitive_docs": "depset of File: `docs`, with those of all `deps`.",
+        "transitive_srcs": "depset of File: `srcs`, with those of all `deps`.",
+    },
+)
+
+LibraryInfo = provider(
+    doc = "One op_library, as the built-in rules see it.",
+    fields = {
+        "hooks": "tuple of HookInfo.",
+        "label": "The library's label.",
+        "names": "File: the ops' names. It changes only when an op is added, removed or renamed.",
+        "op_files": "tuple of struct(src, ops, slice): a file, the names of its ops, and its part of the aclnn table.",
+        "places": "File: where each op and doc is. Only validation reads it.",
+        "templates": "tuple of File: replacements for built-in templates.",
+    },
+)
+
+LibrariesInfo = provider(
+    doc = "An op_library and all that it depends on.",
+    fields = {
+        "direct": "LibraryInfo.",
+        "transitive": "depset of LibraryInfo, dependencies first.",
+    },
+)
+
+HookInfo = provider(
+    doc = "Hand-written sources of one op. See pyboost_hook.",
+    fields = ["backends", "copts", "deps", "hdrs", "includes", "label", "op", "srcs", "uses"],
+)

@@ -1,0 +1,12 @@
+"""Repository rules, and the set-up for those who use a WORKSPACE file."""
+
+load("//rules/private:extensions.bzl", "tool_repositories")
+
+# buildifier: disable=unnamed-macro
+def rules_opgen_setup():
+    """Declares what rules_opgen needs and registers its toolchain. Call it from WORKSPACE.
+
+    Declare `rules_cc` first. Nothing is fetched until a target needs it.
+    """
+    tool_repositories()
+    native.register_toolchains(str(Label("//rules:default_toolchain")))

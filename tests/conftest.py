@@ -1,0 +1,27 @@
+import pytest
+
+from harness.paths import CORPUS
+from opgen import cli
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="also run the heavy tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--full"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not CORPUS.is_dir():
+        pytest.skip("the corpus of third-party inputs is absent; set OPGEN_SHARED to its parent")
+    return CORPUS
+
+
+@pytest.fixture(scope="session")
+def opgen():
+    """Runs the command line in this process, and gives its `status`, `stdout` and `stderr`."""
+    return lambda *arguments: cli.run([str(argument) for argument in arguments])

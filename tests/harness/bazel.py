@@ -1,0 +1,81 @@
+"""Drives real Bazel in scratch workspaces, and reads what it did from the execution log."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.paths import ROOT
+
+
+class Action(NamedTuple):
+    mnemonic: str
+    target: str
+    outputs: list[str]
+    runner: str
+    cache_hit: bool
+
+
+class Workspace:
+    """A Bazel workspace with an output base of its own. Use it in a `with`, which stops its server."""
+
+    def __init__(self, root, output_base, version=None):
+        self.root, self.output_base = Path(root), Path(output_base)
+        self.environment = {**os.environ, **({"OPGEN_BAZEL_VERSION": version} if version else {})}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.run("shutdown", check=False)
+
+    def write(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(text, encoding="utf-8")
+
+    def run(self, *arguments, check=True):
+        command = [ROOT / "bazelw", f"--output_base={self.output_base}", "--max_idle_secs=600", *arguments]
+        result = subprocess.run(
+            command, cwd=self.root, env=self.environment, capture_output=True, text=True, errors="replace"
+        )
+        assert not check or result.returncode == 0, result.stderr[-8000:] + result.stdout[-4000:]
+        return result
+
+    def build(self, *arguments):
+        """Builds, and gives the actions that ran or came from a disk or remote cache."""
+        log = self.output_base.with_name(self.output_base.name + ".log.json")
+        log.unlink(missing_ok=True)
+        self.run("build", f"--execution_log_json_file={log}", *arguments)
+        return list(_read_log(log.read_text(encoding="utf-8")))
+
+    def misses_after_clean(self, *arguments):
+        """The actions that miss the cache named in `arguments`. A warm server would hide a bad cache key."""
+        self.run("clean")
+        return [action for action in self.build(*arguments) if not action.cache_hit]
+
+
+def consumer(root, output_base, version=None, module=""):
+    """A new module that depends on this checkout, with its offline stand-ins and flags."""
+    workspace = Workspace(root, output_base, version)
+    workspace.write(
+        "MODULE.bazel",
+        'bazel_dep(name = "rules_cc", version = "0.2.17")\nbazel_dep(name = "rules_opgen")\n'
+        f'local_path_override(module_name = "rules_opgen", path = "{ROOT}")\n{module}',
+    )
+    offline = (ROOT / "third_party/offline/bazelrc").read_text().replace("%workspace%", str(ROOT))
+    workspace.write(".bazelrc", f"common --incompatible_strict_action_env --cxxopt=-std=c++17\n{offline}")
+    return workspace
+
+
+def _read_log(text):
+    decoder, position = json.JSONDecoder(), 0
+    while (position := text.find("{", position)) >= 0:
+        entry, position = decoder.raw_decode(text, position)
+        yield Action(
+            entry["mnemonic"],
+            entry.get("targetLabel", ""),
+            entry.get("listedOutputs", []),
+            entry.get("runner", ""),
+            entry.get("cacheHit", False),
+        )

@@ -1,0 +1,129 @@
+"""What a command is, and the one function that runs it for both the command line and the Bazel worker."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from absl import flags
+
+from opgen.diagnostics import Diagnostics, Failed, Location, Source, UsageError, did_you_mean
+from opgen.output import write_files
+from opgen.sources import Sources
+
+if TYPE_CHECKING:
+    from opgen.rendering import Renderer
+
+
+@dataclass
+class Run:
+    """One invocation. It owns all the state, so nothing outlives a worker's request."""
+
+    flags: Any  # A flags.FlagValues, whose attributes are the parsed values.
+    paths: list[str]
+    diagnostics: Diagnostics
+    sources: Sources
+    printed: list[str] = field(default_factory=list)
+
+    def print(self, text: str) -> None:
+        self.printed.append(text if text.endswith("\n") else text + "\n")
+
+    def print_json(self, value: object) -> None:
+        self.print(json.dumps(value, indent=2))
+
+    def renderer(self, folder: str) -> Renderer:
+        """For commands that have `define_template_flags`."""
+        from opgen.rendering import Renderer  # Jinja is half of the start-up time, and checking needs none.
+
+        return Renderer(self.sources, folder, self.flags.template, self.flags.built_in_template)
+
+    def write(self, files: dict[str, str]) -> None:
+        """Writes a Bazel action's declared outputs, unless there were errors."""
+        self.diagnostics.stop_on_errors()
+        write_files({str(self.sources.base / path): text.encode() for path, text in files.items()})
+
+    def required(self, flag: str) -> Any:
+        value = self.flags[flag].value
+        if not value:
+            raise UsageError(f"--{flag} is required")
+        return value
+
+
+FlagDefiner = Callable[[flags.FlagValues], None]
+
+
+@dataclass(frozen=True)
+class Command:
+    """`usage` follows the command's name in --help. `define_flags` adds flags beyond the common ones."""
+
+    summary: str
+    usage: str
+    run: Callable[[Run], None]
+    define_flags: Sequence[FlagDefiner] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int
+    stdout: str = ""
+    stderr: str = ""
+
+
+def define_template_flags(values: flags.FlagValues) -> None:
+    text = "Replaces the template of the same base name with this file. May be repeated."
+    flags.DEFINE_multi_string("template", [], text, values, module_name=__name__)
+    flags.DEFINE_multi_string("built_in_template", [], PRIVATE, values, module_name=__name__)
+
+
+PRIVATE = "Private to the Bazel rules."  # The help text that keeps a flag out of --help.
+
+
+def flag_values(command: Command) -> flags.FlagValues:
+    values = flags.FlagValues()
+    text = "Silences a KIND of warning, or with KIND:GLOB only in some files. May be repeated."
+    flags.DEFINE_multi_string("allow", [], text, values, module_name=__name__)
+    flags.DEFINE_bool("strict", False, "Makes warnings errors.", values, module_name=__name__)
+    flags.DEFINE_enum(
+        "format", "text", ["text", "json"], "How to print diagnostics.", values, module_name=__name__
+    )
+    for define in command.define_flags:
+        define(values)
+    return values
+
+
+def execute(command: Command, arguments: Sequence[str], base: Path = Path()) -> Result:
+    """Runs `command` on files relative to `base`. Bad input and bad usage become a Result."""
+    try:
+        values = flag_values(command)
+        paths = _parse(values, arguments)
+        diagnostics = Diagnostics(values.strict, values.allow)
+        run = Run(values, paths, diagnostics, Sources(diagnostics, base))
+        try:
+            with diagnostics.recover():
+                command.run(run)
+        except Failed:
+            pass
+        except OSError as error:
+            diagnostics.error(Location(Source(str(error.filename or "."))), error.strerror or str(error))
+    except UsageError as error:
+        return Result(2, stderr=f"opgen: error: {error}\n")
+    if values.format == "json":
+        report = json.dumps([diagnostic.to_json() for diagnostic in diagnostics], indent=2) + "\n"
+    else:
+        report = "".join(f"{diagnostic}\n" for diagnostic in diagnostics)
+    return Result(1, stderr=report) if diagnostics.error_count else Result(0, "".join(run.printed), report)
+
+
+def _parse(values: flags.FlagValues, arguments: Sequence[str]) -> list[str]:
+    try:
+        return list(values(["opgen", *arguments])[1:])
+    except flags.UnrecognizedFlagError as error:
+        known = [f"--{name}" for name in values if values[name].help != PRIVATE]
+        raise UsageError(
+            f"unknown flag --{error.flagname}{did_you_mean(f'--{error.flagname}', known)}"
+        ) from None
+    except flags.Error as error:
+        raise UsageError(str(error)) from None

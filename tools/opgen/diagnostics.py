@@ -1,0 +1,164 @@
+"""Located errors and warnings, collected over a whole run and printed as a compiler would."""
+
+from __future__ import annotations
+
+import fnmatch
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+# Users name these in --allow and in BUILD files, so a name never changes.
+WARNING_KINDS = {
+    "unknown-key": "a key that the format does not have; it is ignored",
+    "repeated-key": "a key that occurs twice in one mapping; the last one counts",
+    "duplicate-op": "an op that is defined twice, identically; the first one counts",
+    "orphan-doc": "a doc for an op that does not exist",
+    "malformed-doc": "a doc of the wrong shape; it is ignored",
+    "empty-file": "a file that defines nothing",
+    "missing-grad-op": "a Paddle op whose `backward` names no entry; it gets no method",
+    "unimplemented-method": "a generated Paddle method that can only throw",
+}
+
+_EXCERPT_WIDTH = 160
+
+
+class Source:
+    """A decoded input file. `path` is the name that the user knows it by."""
+
+    __slots__ = ("path", "text")
+
+    def __init__(self, path: str, text: str = "") -> None:
+        self.path = path
+        self.text = text
+
+    def line(self, number: int) -> str:
+        lines = self.text.split("\n", number)
+        return lines[number - 1] if number <= len(lines) else ""
+
+
+class Location(NamedTuple):
+    """A place in a source. Lines and columns count from 1."""
+
+    source: Source
+    line: int = 1
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source.path}:{self.line}:{self.column}"
+
+    def excerpt(self) -> str:
+        """The source line with a caret under the column, or nothing for a blank line."""
+        text = self.source.line(self.line)
+        if not text.strip():
+            return ""
+        start = max(0, self.column - _EXCERPT_WIDTH // 2) if len(text) > _EXCERPT_WIDTH else 0
+        shown = "".join(c if c.isprintable() else " " for c in text[start : start + _EXCERPT_WIDTH])
+        before = shown[: self.column - 1 - start]
+        indent = sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in before)
+        return f"\n  {shown.rstrip()}\n  {' ' * indent}^"
+
+    def to_json(self) -> dict[str, object]:
+        return {"file": self.source.path, "line": self.line, "column": self.column}
+
+
+class Note(NamedTuple):
+    """A second place that explains a diagnostic, such as the other side of a clash."""
+
+    location: Location
+    message: str
+
+
+class Diagnostic(NamedTuple):
+    severity: str
+    location: Location
+    message: str
+    kind: str | None = None
+    notes: tuple[Note, ...] = ()
+
+    def __str__(self) -> str:
+        kind = f" [{self.kind}]" if self.kind else ""
+        lines = [f"{self.location}: {self.severity}: {self.message}{kind}{self.location.excerpt()}"]
+        lines += [f"{at}: note: {message}{at.excerpt()}" for at, message in self.notes]
+        return "\n".join(lines)
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            **self.location.to_json(),
+            "severity": self.severity,
+            "kind": self.kind,
+            "message": self.message,
+            "notes": [{**at.to_json(), "message": message} for at, message in self.notes],
+        }
+
+
+class InputError(Exception):
+    """Abandons one item of the input. `Diagnostics.recover` records it and carries on."""
+
+    def __init__(self, location: Location, message: str, *notes: Note) -> None:
+        super().__init__(f"{location}: {message}")
+        self.diagnostic = Diagnostic("error", location, message, None, notes)
+
+
+class UsageError(Exception):
+    """The command line is wrong, as opposed to the files that it names."""
+
+
+class Failed(Exception):
+    """Ends a run whose errors are already recorded."""
+
+
+class Diagnostics:
+    """Collects what a run has to say. `allow` holds `KIND` or `KIND:GLOB` patterns to keep quiet about."""
+
+    def __init__(self, strict: bool = False, allow: Sequence[str] = ()) -> None:
+        self._strict = strict
+        self._allowed = [(kind, glob or "*") for kind, _, glob in (item.partition(":") for item in allow)]
+        self._found: dict[tuple[str, int, int, str], Diagnostic] = {}
+        self.error_count = 0
+        for kind, _ in self._allowed:
+            if kind not in WARNING_KINDS:
+                raise UsageError(f"unknown kind of warning '{kind}'{did_you_mean(kind, WARNING_KINDS)}")
+
+    def __iter__(self) -> Iterator[Diagnostic]:
+        return (self._found[key] for key in sorted(self._found))
+
+    def error(self, location: Location, message: str, *notes: Note) -> None:
+        self.add(Diagnostic("error", location, message, None, notes))
+
+    def warn(self, kind: str, location: Location, message: str, *notes: Note) -> None:
+        assert kind in WARNING_KINDS, kind
+        path = location.source.path
+        if not any(kind == allowed and _matches(path, glob) for allowed, glob in self._allowed):
+            self.add(Diagnostic("error" if self._strict else "warning", location, message, kind, notes))
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        # Keyed, because a YAML alias brings the same mistake up once for each use.
+        at = diagnostic.location
+        self._found[at.source.path, at.line, at.column, diagnostic.message] = diagnostic
+        self.error_count += diagnostic.severity == "error"
+
+    @contextmanager
+    def recover(self) -> Iterator[None]:
+        """Records an InputError raised in the block, so that the run can go on to find the next."""
+        try:
+            yield
+        except InputError as error:
+            self.add(error.diagnostic)
+
+    def stop_on_errors(self) -> None:
+        if self.error_count:
+            raise Failed
+
+
+def _matches(path: str, glob: str) -> bool:
+    return path == glob or fnmatch.fnmatchcase(path, glob) or fnmatch.fnmatchcase(path, f"*/{glob}")
+
+
+def did_you_mean(word: str, candidates: Iterable[str]) -> str:
+    """The end of a message that suggests the closest candidate, or nothing if none is close."""
+    import difflib  # Only failing runs pay for the import.
+
+    by_lower_case = {candidate.lower(): candidate for candidate in sorted(candidates, reverse=True)}
+    closest = difflib.get_close_matches(word[:100].lower(), by_lower_case, n=1)
+    return f"; did you mean '{by_lower_case[closest[0]]}'?" if closest else ""

@@ -1,0 +1,92 @@
+"""What must hold between ops. It needs only their identities, which Bazel passes on as JSON."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from opgen.diagnostics import Diagnostics, Location, Note, Source, did_you_mean
+from opgen.mindspore.model import Op
+
+
+class Identity(NamedTuple):
+    """`definition` is anything that is equal for equal ops."""
+
+    name: str
+    class_name: str
+    has_view_twin: bool
+    python_function: str | None
+    definition: object
+    location: Location
+
+    def to_json(self) -> list[object]:
+        definition = hashlib.sha256(repr(_without_places(self.definition)).encode()).hexdigest()[:16]
+        return [*self[:4], definition, location_to_json(self.location)]
+
+    @staticmethod
+    def from_json(row: list[Any]) -> Identity:
+        return Identity._make([*row[:5], location_from_json(row[5])])
+
+
+def identity(op: Op) -> Identity:
+    callable_from_python = op.has_function and op.dispatch is not None and op.dispatch.enabled
+    function = op.function_name if callable_from_python else None
+    return Identity(op.name, op.class_name, op.is_view, function, op, op.location)
+
+
+def location_to_json(at: Location) -> list[object]:
+    return [at.source.path, at.line, at.column, at.source.line(at.line)]
+
+
+def location_from_json(row: list[Any]) -> Location:
+    path, line, column, text = row
+    return Location(Source(path, "\n" * (line - 1) + text), line, column)
+
+
+def _without_places(value: object) -> object:
+    fields = getattr(value, "__dataclass_fields__", None)
+    if fields is not None:
+        return [_without_places(getattr(value, name)) for name in fields if name != "location"]
+    return [_without_places(item) for item in value] if type(value) is tuple else value
+
+
+def check_clashes(identities: Iterable[Identity], diagnostics: Diagnostics, view_twins: bool) -> None:
+    """With `view_twins`, a view op also takes the name `<Class>View`."""
+    files: dict[str, Identity] = {}
+    claims: dict[tuple[str, str], Identity] = {}
+    for op in identities:
+        first = files.setdefault(op.name.lower(), op)
+        if first is not op:
+            _report_same_file(first, op, diagnostics)
+            continue
+        names = [("class", op.class_name)]
+        if view_twins and op.has_view_twin:
+            names.append(("class", f"{op.class_name}View"))
+        if op.python_function is not None:
+            names.append(("function", op.python_function))
+        for kind, name in names:
+            owner = claims.setdefault((kind, name), op)
+            if owner is not op:
+                message = f"ops '{op.name}' and '{owner.name}' both have the {kind} '{name}'"
+                diagnostics.error(op.location, message, Note(owner.location, f"'{owner.name}' is here"))
+
+
+def _report_same_file(first: Identity, second: Identity, diagnostics: Diagnostics) -> None:
+    other = Note(first.location, "the other is here")
+    if first.name != second.name:
+        message = f"ops '{second.name}' and '{first.name}' differ only in case, so their files would collide"
+        diagnostics.error(second.location, message, other)
+    elif first.definition == second.definition:
+        diagnostics.warn("duplicate-op", second.location, f"op '{second.name}' is defined twice", other)
+    else:
+        diagnostics.error(second.location, f"op '{second.name}' is defined twice, differently", other)
+
+
+def check_docs(docs: Iterable[tuple[str, Location]], op_names: set[str], diagnostics: Diagnostics) -> None:
+    for name, location in docs:
+        if name not in op_names:
+            # Real trees have many such docs, and comparing each with every op would be slow.
+            close = [other for other in op_names if other[:2] == name[:2]]
+            message = f"there is no op {name[:40]!r} for this doc{did_you_mean(name, close)}"
+            diagnostics.warn("orphan-doc", location, message)

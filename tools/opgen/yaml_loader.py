@@ -1,0 +1,181 @@
+"""Builds located nodes from the YAML parser's events.
+
+PyYAML's own composer recurses in C, expands aliases without bound and forgets repeated keys. Working from
+events lets us refuse a hostile file early, and is faster too.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import yaml
+
+from opgen.diagnostics import Diagnostics, InputError, Location, Note, Source
+from opgen.nodes import Mapping, Node, Scalar, Sequence
+from opgen.sources import locate
+
+MAX_DEPTH = 64
+MAX_NODES = 200_000  # With every alias counted at its full size.
+MAX_ALIASED_TEXT = 16 << 20
+
+_Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+# What chat windows and word processors leave behind, and the parser would misreport or misread.
+_CODE_FENCE = re.compile(r"^(```|~~~)", re.MULTILINE)
+_ODD_SPACES = "\u00a0\u2007\u202f\u3000\u200b\ufeff"
+_ODD_INDENT = re.compile(f"^ *(?:- +)?(?:[\\w.-]+: *)?([{_ODD_SPACES}])", re.MULTILINE)
+_SPACE_NAMES = {
+    "\u3000": "an ideographic space",
+    "\u200b": "a zero-width space",
+    "\ufeff": "a byte-order mark",
+}
+
+
+def load_yaml(source: Source, diagnostics: Diagnostics) -> Node | None:
+    """The file's one document, or None, with a warning, if it is empty. Raises InputError."""
+    builder = _Builder(source, diagnostics)
+    try:
+        root = builder.document()
+    except yaml.YAMLError as error:
+        raise _pasted_text_error(source, builder) or _syntax_error(source, error) from None
+    if not source.text.isascii() and (pasted := _pasted_text_error(source, builder)):
+        raise pasted
+    if root is None or root.is_null:
+        diagnostics.warn("empty-file", Location(source), "the file is empty")
+        return None
+    return root
+
+
+class _Builder:
+    def __init__(self, source: Source, diagnostics: Diagnostics) -> None:
+        self._source = source
+        self._diagnostics = diagnostics
+        self._anchors: dict[str, tuple[Node, int, int, int]] = {}  # The node; its nodes, text and height.
+        self._nodes = 0
+        self._text = 0
+        self._deepest = 0
+        self.prose: list[range] = []  # The lines of block text, where any character is welcome.
+
+    def document(self) -> Node | None:
+        self._next = _Parser(self._source.text).get_event
+        self._next()
+        if type(self._next()) is yaml.StreamEndEvent:
+            return None
+        root = self._node(self._next(), 0)
+        self._next()
+        while type(start := self._next()) is not yaml.StreamEndEvent:
+            if not self._node(self._next(), 0).is_null:
+                raise InputError(self._at(start), "a second YAML document starts here; a file holds one")
+            self._next()
+        return root
+
+    def _at(self, event: Any) -> Location:
+        return Location(self._source, event.start_mark.line + 1, event.start_mark.column + 1)
+
+    def _node(self, event: Any, depth: int) -> Node:
+        kind = type(event)
+        if kind is yaml.AliasEvent:
+            return self._alias(event, depth)
+        if event.anchor is not None:
+            return self._anchored(event, depth)
+        self._nodes += 1
+        if self._nodes > MAX_NODES:
+            raise InputError(self._at(event), f"the file is over the limit of {MAX_NODES:,} YAML nodes")
+        mark = event.start_mark
+        if kind is yaml.ScalarEvent:
+            self._text += len(event.value)
+            if event.style in ("|", ">"):
+                self.prose.append(range(mark.line + 2, event.end_mark.line + 1 + bool(event.end_mark.column)))
+            return Scalar(self._source, mark.line + 1, mark.column + 1, event.value, not event.style)
+        self._descend(event, depth + 1)
+        if kind is yaml.MappingStartEvent:
+            return self._fill(Mapping(self._source, mark.line + 1, mark.column + 1), depth + 1)
+        sequence = Sequence(self._source, mark.line + 1, mark.column + 1)
+        while type(event := self._next()) is not yaml.SequenceEndEvent:
+            sequence.items.append(self._node(event, depth + 1))
+        return sequence
+
+    def _descend(self, event: Any, depth: int) -> None:
+        if depth > self._deepest:
+            self._deepest = depth
+            if depth > MAX_DEPTH:
+                raise InputError(self._at(event), f"nesting is over the limit of {MAX_DEPTH} levels")
+
+    def _anchored(self, event: Any, depth: int) -> Node:
+        anchor, event.anchor = event.anchor, None
+        nodes, text, deepest = self._nodes, self._text, self._deepest
+        self._deepest = depth
+        node = self._node(event, depth)
+        self._anchors[anchor] = node, self._nodes - nodes, self._text - text, self._deepest - depth
+        self._deepest = max(deepest, self._deepest)
+        return node
+
+    def _alias(self, event: Any, depth: int) -> Node:
+        if event.anchor not in self._anchors:
+            raise InputError(
+                self._at(event), f"alias '*{event.anchor}' refers to no finished anchor above it"
+            )
+        node, nodes, text, height = self._anchors[event.anchor]
+        self._nodes += nodes
+        self._text += text
+        if self._nodes > MAX_NODES or self._text > MAX_ALIASED_TEXT:
+            limit = f"{MAX_NODES:,} YAML nodes or {MAX_ALIASED_TEXT >> 20} MiB"
+            raise InputError(self._at(event), f"aliases expand the file over the limit of {limit}")
+        self._descend(event, depth + height)
+        return node
+
+    def _fill(self, mapping: Mapping, depth: int) -> Mapping:
+        entries = mapping.entries
+        merged: set[str] = set()
+        while type(event := self._next()) is not yaml.MappingEndEvent:
+            key = self._node(event, depth)
+            value = self._node(self._next(), depth)
+            if not isinstance(key, Scalar):
+                raise key.mismatch("a key", "text")
+            if key.text == "<<" and key.plain:
+                for other in value.items if isinstance(value, Sequence) else [value]:
+                    added = {k: v for k, v in other.as_mapping("a merge").entries.items() if k not in entries}
+                    entries.update(added)
+                    merged.update(added)
+                continue
+            if key.text in merged:
+                merged.remove(key.text)
+            elif key.text in entries:
+                first = Note(entries[key.text][0].location, "this one is ignored")
+                self._diagnostics.warn(
+                    "repeated-key", key.location, f"key {key.describe()} is repeated", first
+                )
+            entries[key.text] = key, value
+        return mapping
+
+
+def _pasted_text_error(source: Source, builder: _Builder) -> InputError | None:
+    if fence := _CODE_FENCE.search(source.text):
+        return InputError(
+            locate(source, fence.start()), "a Markdown code fence is not YAML; delete this line"
+        )
+    for match in _ODD_INDENT.finditer(source.text):
+        at = locate(source, match.start(1))
+        if not any(at.line in lines for lines in builder.prose):
+            name = _SPACE_NAMES.get(match[1], "a no-break space")
+            return InputError(at, f"{name} (U+{ord(match[1]):04X}) stands here; YAML needs plain spaces")
+    return None
+
+
+def _syntax_error(source: Source, error: yaml.YAMLError) -> InputError:
+    if isinstance(error, yaml.reader.ReaderError):
+        control = yaml.reader.Reader.NON_PRINTABLE.search(source.text)
+        at = locate(source, control.start() if control else 0)
+        return InputError(at, f"YAML does not allow the control character U+{error.character:04X}")
+    assert isinstance(error, yaml.MarkedYAMLError) and error.problem_mark is not None
+    at = Location(source, error.problem_mark.line + 1, error.problem_mark.column + 1)
+    if tab := re.match(r" *\t", source.line(at.line)):
+        return InputError(at._replace(column=tab.end()), "a tab indents this line; YAML needs spaces")
+    if source.line(at.line)[at.column - 1 : at.column] == "\t":
+        return InputError(at, "a tab stands here; YAML needs spaces")
+    notes = []
+    if error.context and error.context_mark and error.context_mark.line + 1 != at.line:
+        start = Location(source, error.context_mark.line + 1, error.context_mark.column + 1)
+        notes.append(Note(start, f"{error.context} that starts here"))
+    return InputError(at, f"invalid YAML: {error.problem}", *notes)
