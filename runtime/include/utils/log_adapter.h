@@ -55,9 +55,9 @@ struct Discard {
 #define MS_LOG_INFO true ? void() : ::mindspore::log_sink::Discard()
 #define MS_LOG_DEBUG MS_LOG_INFO
 
-#define MS_EXCEPTION_IF_NULL(pointer)                       \
-  do {                                                      \
-    if ((pointer) == nullptr) {                             \
+#define MS_EXCEPTION_IF_NULL(pointer)                                \
+  do {                                                               \
+    if ((pointer) == nullptr) {                                      \
       MS_LOG(EXCEPTION) << "'" #pointer "' is null in " << __func__; \
-    }                                                       \
+    }                                                                \
   } while (false)

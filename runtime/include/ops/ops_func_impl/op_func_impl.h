@@ -12,7 +12,8 @@ namespace mindspore::ops {
 class OpFuncImpl {
  public:
   virtual ~OpFuncImpl();
-  virtual ShapeArray InferShape(const PrimitivePtr &primitive, const InferInfoPtrList &inputs) const;
+  virtual ShapeArray InferShape(const PrimitivePtr &primitive,
+                                const InferInfoPtrList &inputs) const;
   virtual std::vector<TypeId> InferType(const PrimitivePtr &primitive,
                                         const InferInfoPtrList &inputs) const;
   virtual bool GeneralInferRegistered() const { return false; }

@@ -48,14 +48,15 @@ struct OpRegister {
 
 }  // namespace mindspore::kernel::pyboost
 
-#define MS_REG_PYBOOST_OP(device, op)                                                        \
-  static const ::mindspore::kernel::pyboost::OpRegister<op> k##op##device##Registration(     \
-      #device, []() -> std::shared_ptr<op> {                                                 \
-        return std::make_shared<op##device>(                                                 \
-            ::mindspore::prim::kPrim##op, ::mindspore::runtime::OpRunner::GetDeviceContext(#device)); \
+#define MS_REG_PYBOOST_OP(device, op)                                                    \
+  static const ::mindspore::kernel::pyboost::OpRegister<op> k##op##device##Registration( \
+      #device, []() -> std::shared_ptr<op> {                                             \
+        return std::make_shared<op##device>(                                             \
+            ::mindspore::prim::kPrim##op,                                                \
+            ::mindspore::runtime::OpRunner::GetDeviceContext(#device));                  \
       });
 
 // Like MindSpore's, this ends in a semicolon: write `auto op = CREATE_PYBOOST_OP(Add, "CPU");`.
-#define CREATE_PYBOOST_OP(op, device)                                                     \
+#define CREATE_PYBOOST_OP(op, device)                                                      \
   ::mindspore::kernel::pyboost::OpFactory<::mindspore::kernel::pyboost::op>::Get().Create( \
       device, ::mindspore::kernel::pyboost::PyBoostUtils::cur_stream_id());

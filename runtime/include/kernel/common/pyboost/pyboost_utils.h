@@ -57,7 +57,7 @@ class PyBoostUtils {
   static void PrepareOpOutputs(const DeviceContext *device_context, size_t stream_id,
                                const std::vector<BaseTensorPtr> &outputs);
 
-  // Appends views of `input`. One that reaches outside the storage throws.
+  // Fills `outputs` with views of `input`. One that reaches outside the storage throws.
   static void CreateOutputTensor(const DeviceContext *device_context, const BaseTensorPtr &input,
                                  const TensorStorageInfoPtr &storage_info,
                                  std::vector<BaseTensorPtr> *outputs);

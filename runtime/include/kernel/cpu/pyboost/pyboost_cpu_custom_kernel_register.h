@@ -19,6 +19,6 @@ struct PyBoostCpuCustomKernelRegistrar {
 
 }  // namespace mindspore::kernel::pyboost
 
-#define MS_REG_PYBOOST_CPU_CUSTOM_KERNEL(op)                                  \
+#define MS_REG_PYBOOST_CPU_CUSTOM_KERNEL(op)                                 \
   static const ::mindspore::kernel::pyboost::PyBoostCpuCustomKernelRegistrar \
       k##op##CpuCustomRegistration(#op);

@@ -19,6 +19,6 @@ struct PyBoostGpuCustomKernelRegistrar {
 
 }  // namespace mindspore::kernel::pyboost
 
-#define MS_REG_PYBOOST_GPU_CUSTOM_KERNEL(op)                                  \
+#define MS_REG_PYBOOST_GPU_CUSTOM_KERNEL(op)                                 \
   static const ::mindspore::kernel::pyboost::PyBoostGpuCustomKernelRegistrar \
       k##op##GpuCustomRegistration(#op);
