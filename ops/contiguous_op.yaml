@@ -1,0 +1,12 @@
+contiguous:
+  args:
+    input:
+      dtype: tensor
+  returns:
+    output:
+      dtype: tensor
+  dispatch:
+    enable: True
+    Ascend: Contiguous
+    GPU: Contiguous
+    CPU: Contiguous
