@@ -20,7 +20,6 @@ _RECORD_VERSION = 1
 _PARTIAL = ".opgen-partial"
 
 # Paths are strings here: pathlib would double the time that thousands of small files take.
-# ruff: noqa: PTH
 
 
 class Summary(NamedTuple):

@@ -36,7 +36,7 @@ class Sources:
                 wanted = " or ".join(f"*{suffix}" for suffix in suffixes)
                 self._diagnostics.error(Location(Source(path)), f"this folder holds no {wanted} file")
             for file in files:
-                found.setdefault(os.path.abspath(file), file)  # noqa: PTH100 (resolve() would touch the disk)
+                found.setdefault(os.path.abspath(file), file)
         return list(found.values())
 
     def _walk(self, folder: str, suffixes: tuple[str, ...]) -> Iterable[str]:
@@ -54,7 +54,7 @@ class Sources:
     def read(self, path: str) -> Source:
         """Raises InputError if the file cannot be read as text."""
         try:
-            with open(os.path.join(self.base, path), "rb") as file:  # noqa: PTH118, PTH123 (hot path)
+            with open(os.path.join(self.base, path), "rb") as file:
                 data = file.read(MAX_FILE_BYTES + 1)
         except OSError as error:
             raise InputError(Location(Source(path)), f"cannot read this file: {error.strerror}") from None
