@@ -6,6 +6,7 @@
 
 #include "include/common/visible.h"
 #include "ir/value.h"
+#include "kernel/common/pyboost/pyboost_utils.h"
 #include "runtime/pynative/op_runner.h"
 
 namespace mindspore {
