@@ -9,7 +9,7 @@ namespace {
 
 void BmmKernel(const ValuePtrList &args) {
   const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());  // On Ascend, the cube math type comes before it.
+  opgen::Elements output(args[2]);  // On Ascend, the cube math type follows it.
   catalog::MultiplyRows(input, opgen::Elements(args[1]), input.shape()[1], &output);
 }
 

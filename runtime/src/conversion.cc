@@ -74,6 +74,10 @@ std::vector<BaseTensorPtr> PyBoostUtils::CastTensor(const std::vector<BaseTensor
   return result;
 }
 
+ValueTuplePtr PyBoostUtils::ConvertTensorVectorToTuple(const std::vector<BaseTensorPtr> &tensors) {
+  return std::make_shared<ValueTuple>(ValuePtrList(tensors.begin(), tensors.end()));
+}
+
 }  // namespace kernel::pyboost
 
 namespace runtime {

@@ -114,6 +114,8 @@ class PyBoostUtils {
                                                const std::vector<TypeId> &types,
                                                const std::string &device_target);
 
+  static ValueTuplePtr ConvertTensorVectorToTuple(const std::vector<BaseTensorPtr> &tensors);
+
   static bool IsKernelModRegistered(const std::string &device_name, const std::string &op_name);
   static bool IsPyBoostCustomRegistered(const std::string &device_name, const std::string &op_name);
 
