@@ -18,6 +18,8 @@ WARNING_KINDS = {
     "empty-file": "a file that defines nothing",
     "missing-grad-op": "a Paddle op whose `backward` names no entry; it gets no method",
     "unimplemented-method": "a generated Paddle method that can only throw",
+    "no-kernels": "an ExecuTorch entry that registers nothing",
+    "assumed-key": "an ExecuTorch key that was worked out without the op's schema",
 }
 
 _EXCERPT_WIDTH = 160
