@@ -63,6 +63,7 @@ def consumer(root, output_base, version=None, module=""):
         'bazel_dep(name = "rules_cc", version = "0.2.17")\nbazel_dep(name = "rules_opgen")\n'
         f'local_path_override(module_name = "rules_opgen", path = "{ROOT}")\n{module}',
     )
+    workspace.write("WORKSPACE.bzlmod", "")  # Or Bazel 7 would download what its default WORKSPACE names.
     offline = (ROOT / "third_party/offline/bazelrc").read_text().replace("%workspace%", str(ROOT))
     workspace.write(".bazelrc", f"common --incompatible_strict_action_env --cxxopt=-std=c++17\n{offline}")
     return workspace
