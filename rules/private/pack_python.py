@@ -20,7 +20,18 @@ _UNUSED_PACKAGES = {
 }
 # These need nothing of the host but its C library.
 _EXTENSION_MODULES = {
-    *("_bisect", "_blake2", "_contextvars", "_datetime", "_heapq", "_json", "_md5", "_opcode", "_random"),
+    *(
+        "_bisect",
+        "_blake2",
+        "_contextvars",
+        "_csv",
+        "_datetime",
+        "_heapq",
+        "_json",
+        "_md5",
+        "_opcode",
+        "_random",
+    ),
     *("_sha1", "_sha2", "_sha3", "_struct", "binascii", "fcntl", "math", "unicodedata"),
 }
 
