@@ -1,5 +1,5 @@
 // An op that decides whether to launch its kernel at all.
-#include "kernel/common/pyboost/op_runner.h"
+#include "kernel/cpu/pyboost/customize/contiguous.h"  // Every backend declares the same function.
 
 namespace mindspore::kernel::pyboost {
 

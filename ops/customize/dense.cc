@@ -1,4 +1,6 @@
 // An op made of other ops. It reaches them through their factories, so it serves every backend.
+#include "kernel/cpu/pyboost/customize/dense.h"  // Every backend declares the same function.
+
 #include "kernel/common/pyboost/auto_generate/add.h"
 #include "kernel/common/pyboost/auto_generate/matmul.h"
 #include "kernel/common/pyboost/auto_generate/transpose.h"
