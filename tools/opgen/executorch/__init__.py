@@ -1,0 +1,1 @@
+"""ExecuTorch: kernel declarations, unboxing wrappers and their registration."""

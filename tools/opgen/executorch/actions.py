@@ -1,0 +1,57 @@
+"""The actions of `executorch_cc_library`. See rules/private/executorch.bzl."""
+
+from __future__ import annotations
+
+import json
+
+from absl import flags
+
+from opgen.command import PRIVATE, Command, Run, define_template_flags
+from opgen.diagnostics import Note
+from opgen.executorch.emit import define_register_flag, emit
+from opgen.executorch.index import clash_message, define_index_flags, load_index
+from opgen.mindspore.cross_checks import location_from_json, location_to_json
+
+
+def _generate(run: Run) -> None:
+    parts = dict(zip(run.paths[::2], run.paths[1::2], strict=True))
+    index = load_index(run, list(parts))
+    files = emit(run, index, parts)
+    rows = [[row.entry.op, row.key, location_to_json(row.kernel.written.location)] for row in index.rows]
+    files["keys.json"] = json.dumps({"label": run.flags.label, "rows": rows})
+    folder = run.flags.header.removesuffix("kernels.h")
+    run.write({folder + path: text for path, text in files.items()})
+
+
+def _validate(run: Run) -> None:
+    holders = {}
+    for path in run.paths:
+        library = json.loads(run.sources.read_generated(path))
+        for op, key, place in library["rows"]:
+            if (op, key) not in holders:
+                holders[op, key] = library["label"], place
+                continue
+            label, first = holders[op, key]
+            message = f"{clash_message(op, key)}: one in {library['label']}, and one in {label}"
+            run.diagnostics.error(
+                location_from_json(place), message, Note(location_from_json(first), "the other one is here")
+            )
+    run.write({run.flags.passed: ""})
+
+
+def _define_generate_flags(values: flags.FlagValues) -> None:
+    flags.DEFINE_string("header", None, PRIVATE, values)
+    flags.DEFINE_string("label", None, PRIVATE, values)
+
+
+def _define_validate_flags(values: flags.FlagValues) -> None:
+    flags.DEFINE_string("passed", None, PRIVATE, values)
+
+
+GENERATE = Command(
+    PRIVATE,
+    "(KERNEL_FILE PART)...",
+    _generate,
+    (_define_generate_flags, define_index_flags, define_register_flag, define_template_flags),
+)
+VALIDATE = Command(PRIVATE, "KEYS...", _validate, (_define_validate_flags,))

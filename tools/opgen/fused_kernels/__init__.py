@@ -1,0 +1,1 @@
+"""Launch metadata for the fused kernels that MindSpore's graph compiler describes in JSON."""

@@ -1,0 +1,1 @@
+"""PaddlePaddle: `CacheGradOpSymbolicShape` methods and the table of original attributes."""
