@@ -1,9 +1,21 @@
 """The public rules of rules_opgen."""
 
+load("//rules/private:executorch.bzl", _executorch_cc_library = "executorch_cc_library")
+load("//rules/private:fused_kernel.bzl", _fused_kernel_library = "fused_kernel_library")
 load("//rules/private:op_library.bzl", _op_library = "op_library")
+load("//rules/private:paddle.bzl", _paddle_cc_library = "paddle_cc_library")
 load("//rules/private:providers.bzl", _OpInfo = "OpInfo")
+load("//rules/private:pyboost_cc_library.bzl", _pyboost_cc_library = "pyboost_cc_library")
+load("//rules/private:pyboost_hook.bzl", _pyboost_hook = "pyboost_hook")
+load("//rules/private:pyboost_sources.bzl", _pyboost_sources = "pyboost_sources")
 load("//rules/private:toolchain.bzl", _opgen_toolchain = "opgen_toolchain")
 
 OpInfo = _OpInfo
+executorch_cc_library = _executorch_cc_library
+fused_kernel_library = _fused_kernel_library
 op_library = _op_library
 opgen_toolchain = _opgen_toolchain
+paddle_cc_library = _paddle_cc_library
+pyboost_cc_library = _pyboost_cc_library
+pyboost_hook = _pyboost_hook
+pyboost_sources = _pyboost_sources

@@ -1,6 +1,9 @@
 """Repository rules, and the set-up for those who use a WORKSPACE file."""
 
 load("//rules/private:extensions.bzl", "tool_repositories")
+load("//rules/private:mindspore_source_tree.bzl", _mindspore_source_tree = "mindspore_source_tree")
+
+mindspore_source_tree = _mindspore_source_tree
 
 # buildifier: disable=unnamed-macro
 def rules_opgen_setup():

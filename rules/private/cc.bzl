@@ -55,6 +55,7 @@ def cc_settings(ctx):
         tools = dict(actions = ctx.actions, cc_toolchain = toolchain, feature_configuration = features),
         copts = ([] if has_standard else ["-std=c++17"]) + expand_options(ctx, "copts"),
         local_defines = expand_options(ctx, "local_defines"),
+        quote_includes = [ctx.bin_dir.path],  # Where `include_list` names files from, in any repository.
         linkopts = expand_options(ctx, "linkopts"),
         context = cc_common.create_compilation_context(defines = depset(
             expand_options(ctx, "defines"),
@@ -81,6 +82,7 @@ def compile_unit(settings, name, source, contexts, copts = []):
         compilation_contexts = contexts + [settings.context],
         user_compile_flags = settings.copts + copts,
         local_defines = settings.local_defines,
+        quote_includes = settings.quote_includes,
         **settings.tools
     )[1]
 

@@ -36,5 +36,5 @@ LibrariesInfo = provider(
 
 HookInfo = provider(
     doc = "Hand-written sources of one op. See pyboost_hook.",
-    fields = ["backends", "copts", "deps", "hdrs", "includes", "label", "op", "srcs", "uses"],
+    fields = ["backends", "cc_info", "copts", "label", "op", "srcs", "supplies_headers", "uses"],
 )

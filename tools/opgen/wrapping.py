@@ -30,7 +30,9 @@ def _wrap(line: str) -> str:
 
     pieces = []
     shifts = [(0, 0)]  # For each line so far: where it starts, and its column less that.
-    for (position, bracket), (following, _) in zip(breaks, [*breaks[1:], (len(line) + 1, None)], strict=False):
+    for (position, bracket), (following, _) in zip(
+        breaks, [*breaks[1:], (len(line) + 1, None)], strict=False
+    ):
         start, shift = shifts[-1]
         if following - 1 + shift > WIDTH:
             column = bracket and bracket + next(s for at, s in reversed(shifts) if at < bracket)

@@ -51,7 +51,7 @@ def _aggregate(run: Run) -> None:
         defined=defined,
         differentiated=defined,
         implemented=implemented,
-        backend=run.flags.backend,
+        backends=run.flags.backends,
         hook_anchors=run.flags.hook_anchors,
         dependencies=run.flags.dependencies,
     )
@@ -61,7 +61,9 @@ def _aggregate(run: Run) -> None:
 def _python(run: Run) -> None:
     reported = Diagnostics()  # op_library has reported on these files.
     ops = {op.name: op for path in run.paths for op in read_ops(run.sources.read(path), reported)}
-    docs = {doc.op: doc for path in reversed(run.flags.doc) for doc in read_docs(run.sources.read(path), reported)}
+    docs = {
+        doc.op: doc for path in reversed(run.flags.doc) for doc in read_docs(run.sources.read(path), reported)
+    }
     selected = [ops[name] for name in sorted(run.flags.selected)]
     files = python_files.python_files(run.renderer(TEMPLATES), selected, docs)
     by_name = {PurePosixPath(path).name: text for path, text in files.items()}
@@ -69,10 +71,9 @@ def _python(run: Run) -> None:
 
 
 def _define_aggregate_flags(values: flags.FlagValues) -> None:
-    for name in ("selected", "defined", "implemented", "hook_anchors", "dependencies"):
+    for name in ("selected", "defined", "implemented", "backends", "hook_anchors", "dependencies"):
         flags.DEFINE_spaceseplist(name, [], PRIVATE, flag_values=values)
     flags.DEFINE_string("function", None, PRIVATE, values)
-    flags.DEFINE_string("backend", "", PRIVATE, values)
     flags.DEFINE_bool("declare_all", False, PRIVATE, values)
 
 
@@ -83,5 +84,7 @@ def _define_python_flags(values: flags.FlagValues) -> None:
 
 
 GENERATE = Command(PRIVATE, "OP_FILE SLICE OP...", _generate, (define_template_flags,))
-AGGREGATE = Command(PRIVATE, "HEADER MANIFEST...", _aggregate, (define_template_flags, _define_aggregate_flags))
+AGGREGATE = Command(
+    PRIVATE, "HEADER MANIFEST...", _aggregate, (define_template_flags, _define_aggregate_flags)
+)
 PYTHON = Command(PRIVATE, "OP_FILE...", _python, (define_template_flags, _define_python_flags))

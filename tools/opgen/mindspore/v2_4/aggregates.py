@@ -37,7 +37,7 @@ def register_source(
     defined: Sequence[OpNames] = (),
     differentiated: Sequence[OpNames] = (),
     implemented: Sequence[OpNames] = (),
-    backend: str = "",
+    backends: Sequence[str] = (),
     hook_anchors: Sequence[str] = (),
     dependencies: Sequence[str] = (),
 ) -> str:
@@ -47,7 +47,9 @@ def register_source(
         function=function,
         definitions=[op.class_name for op in defined],
         gradients=[op.class_name for op in differentiated if op.is_enabled],
-        classes=[op.class_name + BACKENDS[backend] for op in implemented if backend in op.backends],
+        classes=[
+            op.class_name + BACKENDS[name] for op in implemented for name in backends if name in op.backends
+        ],
         hook_anchors=hook_anchors,
         dependencies=dependencies,
     )
@@ -61,7 +63,7 @@ def tree_aggregates(renderer: Renderer, ops: Sequence[OpNames], backends: Collec
     files[f"{layout.COMMON}/op_register.cc"] = register_source(renderer, gradients, differentiated=ops)
     for backend in backends:
         functions.append(f"Register{BACKENDS[backend]}Ops")
-        source = register_source(renderer, functions[-1], implemented=ops, backend=backend)
+        source = register_source(renderer, functions[-1], implemented=ops, backends=[backend])
         files[f"{layout.backend_folder(backend)}/op_register.cc"] = source
     files[f"{layout.COMMON}/op_register.h"] = renderer.render("op_register.h.j2", functions=functions)
     return files

@@ -19,10 +19,36 @@ DTYPE_HANDLER = "dtype_to_type_id"
 _LOCALS = frozenset(
     (
         *("op", "outputs", "device_context", "stream_id", "given", "selection", "cast_op", "output"),
-        *("output_types", "storage_infos", "cube_math_type", "input_addresses", "output_addresses", "changed"),
-        *("prim", "args", "converter", "run_info", "task", "stream", "same_dtype", "inputs", "values", "info"),
+        *(
+            "output_types",
+            "storage_infos",
+            "cube_math_type",
+            "input_addresses",
+            "output_addresses",
+            "changed",
+        ),
+        *(
+            "prim",
+            "args",
+            "converter",
+            "run_info",
+            "task",
+            "stream",
+            "same_dtype",
+            "inputs",
+            "values",
+            "info",
+        ),
         *("handle", "comm_handle", "results", "result", "get_op", "op_name", "set_outputs", "device_target"),
-        *("simu", "aclnn_name", "aclnn_profiler", "stream_ptr", "return_values", "ws_size", "executor_handle"),
+        *(
+            "simu",
+            "aclnn_name",
+            "aclnn_profiler",
+            "stream_ptr",
+            "return_values",
+            "ws_size",
+            "executor_handle",
+        ),
         *("release_function", "update_function", "work_ptr", "sync"),
     )
 )
@@ -129,7 +155,9 @@ def lower_call(op: Op) -> Call:
         is_view=op.is_view,
         is_enabled=op.dispatch.enabled,
         is_comm_op=op.dispatch.is_comm_op,
-        dtype_groups=[[*map(op.index_of, group)] for group in op.signature.dtype_groups] if op.signature else [],
+        dtype_groups=[[*map(op.index_of, group)] for group in op.signature.dtype_groups]
+        if op.signature
+        else [],
     )
 
 
@@ -235,7 +263,9 @@ def lower_definition(op: Op) -> Definition:
             )
             for arg in op.args
         ],
-        outputs=[(o.name, _op_dtype(o.dtype), op.index_of(o.inplace) if o.inplace else -1) for o in op.outputs],
+        outputs=[
+            (o.name, _op_dtype(o.dtype), op.index_of(o.inplace) if o.inplace else -1) for o in op.outputs
+        ],
         signatures=_signatures(op),
         indexes=[(arg.name, index) for index, arg in enumerate(op.args)],
         is_enabled=_bool(op.dispatch is not None and op.dispatch.enabled),

@@ -42,13 +42,17 @@ def python_files(renderer: Renderer, ops: Sequence[Op], docs: Mapping[str, Doc])
         text = renderer.render(
             f"{name}.j2",
             ops=[_wrapper(op, docs.get(op.name), taken) for op in ops],
-            handlers=sorted({h for op in calling_directly for arg in op.args if (h := _handler(arg.handler))}),
+            handlers=sorted(
+                {h for op in calling_directly for arg in op.args if (h := _handler(arg.handler))}
+            ),
             uses_mstype=any(arg.default and arg.default.is_mstype for op in ops for arg in op.args),
         )
         return f"{layout.PYTHON}/{name}", text
 
     direct = [op for op in extended if not _has_inner_prim(op)]
-    return dict([render("pyboost_inner_prim.py", inner, inner), render("gen_extend_func.py", extended, direct)])
+    return dict(
+        [render("pyboost_inner_prim.py", inner, inner), render("gen_extend_func.py", extended, direct)]
+    )
 
 
 def _has_inner_prim(op: Op) -> bool:
