@@ -30,6 +30,9 @@ class Workspace:
     def __exit__(self, *_):
         self.run("shutdown", check=False)
 
+    def read(self, path):
+        return (self.root / path).read_text(encoding="utf-8")
+
     def write(self, path, text):
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_text(text, encoding="utf-8")
@@ -49,10 +52,30 @@ class Workspace:
         self.run("build", f"--execution_log_json_file={log}", *arguments)
         return list(_read_log(log.read_text(encoding="utf-8")))
 
+    def misses(self, *arguments):
+        """Builds, and gives the actions that really ran."""
+        return [action for action in self.build(*arguments) if not action.cache_hit]
+
     def misses_after_clean(self, *arguments):
         """The actions that miss the cache named in `arguments`. A warm server would hide a bad cache key."""
         self.run("clean")
-        return [action for action in self.build(*arguments) if not action.cache_hit]
+        return self.misses(*arguments)
+
+    def outputs(self, actions):
+        """The bytes of each file that `actions` wrote."""
+        (execution_root,) = (self.output_base / "execroot").glob("*/bazel-out/..")
+        return {path: (execution_root / path).read_bytes() for action in actions for path in action.outputs}
+
+
+def having(mnemonic, actions):
+    return [action for action in actions if action.mnemonic == mnemonic]
+
+
+def offline_bazelrc(version=None):
+    """The flags that let a module other than this checkout build without a registry."""
+    flags = (ROOT / "third_party/offline/bazelrc").read_text().replace("%workspace%", str(ROOT))
+    major = (version or "7").partition(".")[0]
+    return flags if major == "7" else f"{flags}common --config=bazel{major}\n"
 
 
 def consumer(root, output_base, version=None, module=""):
@@ -64,7 +87,7 @@ def consumer(root, output_base, version=None, module=""):
         f'local_path_override(module_name = "rules_opgen", path = "{ROOT}")\n{module}',
     )
     workspace.write("WORKSPACE.bzlmod", "")  # Or Bazel 7 would download what its default WORKSPACE names.
-    offline = (ROOT / "third_party/offline/bazelrc").read_text().replace("%workspace%", str(ROOT))
+    offline = offline_bazelrc(version)
     workspace.write(".bazelrc", f"common --incompatible_strict_action_env --cxxopt=-std=c++17\n{offline}")
     return workspace
 
