@@ -1,6 +1,7 @@
 """The repositories that every user of the rules needs."""
 
 load("//third_party/executorch_wheel:repository.bzl", "executorch_repository")
+load("//third_party/mindspore_wheel:repository.bzl", "mindspore_repository")
 load("//third_party/paddle_wheel:repository.bzl", "paddle_repository")
 load(":host_compiler.bzl", "host_compiler_repository")
 load(":python_repository.bzl", "python_repository")
@@ -12,6 +13,7 @@ def tool_repositories():
     python_repository(name = "opgen_python")
     host_compiler_repository(name = "opgen_host_compiler")
     executorch_repository(name = "opgen_executorch")
+    mindspore_repository(name = "opgen_mindspore")
     paddle_repository(name = "opgen_paddle")
 
 def _tools_impl(module_ctx):

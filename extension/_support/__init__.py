@@ -1,0 +1,1 @@
+"""What the generated package needs at run time. Each extension carries its own copy."""

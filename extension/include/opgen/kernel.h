@@ -1,0 +1,126 @@
+// All that an op's infer and kernel functions need. It includes nothing of MindSpore, so they compile quickly.
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+namespace opgen {
+
+enum class DType {
+  kBool,
+  kInt8,
+  kInt16,
+  kInt32,
+  kInt64,
+  kUInt8,
+  kUInt16,
+  kUInt32,
+  kUInt64,
+  kFloat16,
+  kBFloat16,
+  kFloat32,
+  kFloat64,
+  kComplex64,
+  kComplex128,
+};
+
+// As Python spells it: "float32".
+const char *NameOf(DType dtype);
+
+// C++17 has no 16-bit floating-point types, so these hold the bits.
+struct Float16 {
+  uint16_t bits;
+};
+struct BFloat16 {
+  uint16_t bits;
+};
+
+namespace internal {
+// In the order of DType.
+using ElementTypes = std::tuple<bool, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t,
+                                Float16, BFloat16, float, double, std::complex<float>, std::complex<double>>;
+
+template <typename T, size_t kIndex = 0>
+constexpr DType FindDType() {
+  if constexpr (std::is_same_v<T, std::tuple_element_t<kIndex, ElementTypes>>) {
+    return static_cast<DType>(kIndex);
+  } else {
+    return FindDType<T, kIndex + 1>();
+  }
+}
+
+[[noreturn]] void ThrowUnsupported(DType found, std::initializer_list<DType> supported);
+}  // namespace internal
+
+template <typename T>
+inline constexpr DType kDTypeOf = internal::FindDType<T>();
+
+using Shape = std::vector<int64_t>;
+
+// What is known of a tensor before its data is.
+struct TensorSpec {
+  DType dtype;
+  Shape shape;
+
+  // The number of elements.
+  int64_t size() const {
+    int64_t product = 1;
+    for (int64_t extent : shape) product *= extent;
+    return product;
+  }
+};
+
+// A contiguous, row-major tensor, valid until the kernel returns. Use it as Input or Output.
+template <typename Void>
+class TensorView : public TensorSpec {
+ public:
+  TensorView(const TensorSpec &spec, Void *data) : TensorSpec(spec), data_(data) {}
+
+  // Throws unless T is the element type. An empty tensor's data may be null.
+  template <typename T>
+  auto *data() const {
+    if (dtype != kDTypeOf<T>) internal::ThrowUnsupported(dtype, {kDTypeOf<T>});
+    return static_cast<std::conditional_t<std::is_const_v<Void>, const T, T> *>(data_);
+  }
+
+  Void *untyped_data() const { return data_; }
+
+ private:
+  Void *data_;
+};
+
+using Input = TensorView<const void>;
+using Output = TensorView<void>;
+
+// An argument of type `number`.
+struct Scalar {
+  std::variant<bool, int64_t, double> value;
+
+  template <typename T>
+  T As() const {
+    return std::visit([](auto number) { return static_cast<T>(number); }, value);
+  }
+};
+
+// Raises ValueError in Python, with the op's name before `message`.
+inline void Require(bool condition, const std::string &message) {
+  if (!condition) throw std::invalid_argument(message);
+}
+
+// Calls `body` with a zero of the one of Types that `dtype` stands for, or raises TypeError in Python.
+//
+//   Dispatch<float, double>(x.dtype, [&](auto zero) { using T = decltype(zero); ... });
+template <typename... Types, typename Body>
+void Dispatch(DType dtype, Body &&body) {
+  const bool found = ((dtype == kDTypeOf<Types> && (body(Types{}), true)) || ...);
+  if (!found) internal::ThrowUnsupported(dtype, {kDTypeOf<Types>...});
+}
+
+}  // namespace opgen

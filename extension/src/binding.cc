@@ -1,0 +1,155 @@
+// The extension's Python module. `bind(name)` gives the function that runs one op.
+//
+// Such a function takes only arguments that are exactly as declared, and returns NotImplemented for any others.
+// Converting them, or saying what is wrong, is left to _support/arguments.py.
+#include <Python.h>
+
+#include <set>
+
+#include "extension/src/dtypes.h"
+#include "extension/src/eager.h"
+#include "extension/src/graph.h"
+#include "include/utils/tensor_py.h"
+
+// Defined if the extension's sources have a PYBIND11_MODULE(MS_EXTENSION_NAME, ...).
+extern "C" __attribute__((weak, visibility("default"))) PyObject *PyInit__native();
+
+namespace opgen::internal {
+namespace {
+
+namespace ms = mindspore;
+namespace py = pybind11;
+
+// Null if `object` is not of that type.
+ms::ValuePtr Parse(PyObject *object, ms::ops::OP_DTYPE type) {
+  if (type == ms::ops::DT_TENSOR) {
+    if (!ms::tensor::IsPyObjectTensorPy(object)) return nullptr;
+    return ms::tensor::ConvertPyObjectToTensor(object);
+  }
+  if (IsSequence(type)) {
+    const bool is_list = type >= ms::ops::DT_LIST_BOOL;
+    if (!(is_list ? PyList_Check(object) : PyTuple_Check(object))) return nullptr;
+    ms::ValuePtrList items;
+    for (const py::handle item : py::handle(object)) {
+      items.push_back(Parse(item.ptr(), ElementOf(type)));
+      if (items.back() == nullptr) return nullptr;
+    }
+    return std::make_shared<ms::ValueTuple>(std::move(items));
+  }
+  const auto takes = [type](ms::ops::OP_DTYPE found) { return type == found || type == ms::ops::DT_NUMBER; };
+  if (PyBool_Check(object)) {
+    return takes(ms::ops::DT_BOOL) ? std::make_shared<ms::BoolImm>(object == Py_True) : nullptr;
+  }
+  if (PyLong_Check(object) && takes(ms::ops::DT_INT)) {
+    int overflow = 0;
+    const int64_t value = PyLong_AsLongLongAndOverflow(object, &overflow);
+    return overflow == 0 ? std::make_shared<ms::Int64Imm>(value) : nullptr;
+  }
+  if (PyFloat_Check(object) && takes(ms::ops::DT_FLOAT)) {
+    return std::make_shared<ms::FP32Imm>(static_cast<float>(PyFloat_AS_DOUBLE(object)));
+  }
+  if (PyUnicode_Check(object) && type == ms::ops::DT_STR) {
+    return std::make_shared<ms::StringImm>(std::string(py::reinterpret_borrow<py::str>(object)));
+  }
+  return nullptr;
+}
+
+bool NeedsPromotion(const ms::ops::OpDef &def, const ms::ValuePtrList &values) {
+  ms::TypeId group_types[ms::kDTypeEmptyDefaultValue] = {};
+  for (const ms::Signature &signature : def.signatures_) {
+    if (signature.dtype == ms::kDTypeEmptyDefaultValue) continue;
+    const auto *tensor = values[def.indexes_.at(signature.name)]->cast_ptr<ms::tensor::Tensor>();
+    if (tensor == nullptr) continue;
+    ms::TypeId &group_type = group_types[signature.dtype];
+    if (group_type != ms::kTypeUnknown && group_type != tensor->data_type()) return true;
+    group_type = tensor->data_type();
+  }
+  return false;
+}
+
+py::object Call(const Op &op, PyObject *const *objects, size_t count) {
+  const auto &declared = op.def().args_;
+  const auto not_implemented = [] { return py::reinterpret_borrow<py::object>(Py_NotImplemented); };
+  if (count != declared.size()) return not_implemented();
+  ms::ValuePtrList values(count);
+  for (size_t i = 0; i < count; ++i) {
+    const bool is_absent = objects[i] == Py_None && declared[i].is_optional_;
+    values[i] = is_absent ? ms::kNone : Parse(objects[i], declared[i].arg_dtype_);
+    if (values[i] == nullptr) return not_implemented();
+  }
+  if (NeedsPromotion(op.def(), values)) return not_implemented();
+
+  Tensors outputs;
+  {
+    const py::gil_scoped_release release;
+    outputs = RunEagerly(op, values);
+  }
+  const auto wrap = [&](size_t i) {
+    if (op.OverwrittenBy(i) >= 0) return py::reinterpret_borrow<py::object>(objects[op.OverwrittenBy(i)]);
+    return py::reinterpret_steal<py::object>(ms::tensor::Wrap(outputs.at(i)));
+  };
+  if (op.def().returns_.size() == 1 && !op.ReturnsSequence()) return wrap(0);
+  py::tuple results(outputs.size());
+  for (size_t i = 0; i < outputs.size(); ++i) results[i] = wrap(i);
+  return std::move(results);
+}
+
+// MindSpore throws pybind11's exceptions, which stand for Python's.
+template <typename Body>
+PyObject *Translating(Body body) {
+  try {
+    return body().release().ptr();
+  } catch (py::error_already_set &error) {
+    error.restore();
+  } catch (const py::builtin_exception &error) {
+    error.set_error();
+  } catch (const TypeError &error) {
+    PyErr_SetString(PyExc_TypeError, error.what());
+  } catch (const std::exception &error) {
+    PyErr_SetString(PyExc_RuntimeError, error.what());
+  }
+  return nullptr;
+}
+
+PyObject *CallOp(PyObject *capsule, PyObject *const *objects, Py_ssize_t count) {
+  const auto *op = static_cast<const Op *>(PyCapsule_GetPointer(capsule, nullptr));
+  return Translating([&] { return Call(*op, objects, count); });
+}
+
+// MindSpore knows an op by its name alone, in the whole process.
+void ClaimName(const Op &op) {
+  static std::set<const Op *> claimed;
+  if (claimed.count(&op) != 0) return;
+  const std::string &name = op.def().name_;
+  if (ms::ops::GetOpDef(name) != &op.def() || (op.has_kernel() && !RegisterGraphKernel(op))) {
+    throw py::import_error("MindSpore or another extension already has an op named '" + name + "'. Give op '" +
+                           op.name() + "' another with `class: {name: ...}`.");
+  }
+  claimed.insert(&op);
+}
+
+PyObject *Bind(PyObject *, PyObject *name) {
+  static PyMethodDef call = {"call", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(CallOp)),
+                             METH_FASTCALL, nullptr};
+  return Translating([name] {
+    Op &op = Op::Named(py::str(name));
+    ClaimName(op);
+    const auto capsule = py::reinterpret_steal<py::object>(PyCapsule_New(&op, nullptr, nullptr));
+    return py::reinterpret_steal<py::object>(PyCFunction_New(&call, capsule.ptr()));
+  });
+}
+
+PyObject *HasHandWrittenModule(PyObject *, PyObject *) { return PyBool_FromLong(PyInit__native != nullptr); }
+
+}  // namespace
+}  // namespace opgen::internal
+
+PyMODINIT_FUNC PyInit__opgen() {
+  static PyMethodDef methods[] = {
+      {"bind", opgen::internal::Bind, METH_O, nullptr},
+      {"has_hand_written_module", opgen::internal::HasHandWrittenModule, METH_NOARGS, nullptr},
+      {},
+  };
+  static PyModuleDef module = {PyModuleDef_HEAD_INIT, "_opgen", nullptr, -1, methods, {}, {}, {}, {}};
+  return PyModule_Create(&module);
+}

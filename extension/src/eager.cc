@@ -1,0 +1,166 @@
+#include "extension/src/eager.h"
+
+#include <utility>
+
+#include "extension/src/dtypes.h"
+#include "include/pynative/utils/pyboost/functions/auto_generate/functions.h"
+#include "include/pynative/utils/pyboost/functions/auto_grad_guard.h"
+#include "opgen/internal/op_class.h"
+
+namespace opgen::internal {
+namespace {
+
+namespace ms = mindspore;
+namespace pyboost = ms::kernel::pyboost;
+using ms::device::DeviceType;
+using ms::tensor::TensorPtr;
+using pyboost::PyBoostUtils;
+
+Scalar ScalarOf(const ms::ValuePtr &value) {
+  if (value->isa<ms::BoolImm>()) return {ms::GetValue<bool>(value)};
+  if (value->isa<ms::FP32Imm>()) return {double{ms::GetValue<float>(value)}};
+  if (value->isa<ms::FP64Imm>()) return {ms::GetValue<double>(value)};
+  return {ms::GetValue<int64_t>(value)};
+}
+
+// A kernel's arguments. Their memory exists only once the task runs, so `data` is filled in then.
+class KernelCall {
+ public:
+  KernelCall(const Op &op, const ms::ValuePtrList &values)
+      : op_(op),
+        context_(ms::runtime::OpRunner::GetDeviceContext(DeviceType::kCPU)),
+        arguments_(values.size()) {
+    for (size_t i = 0; i < values.size(); ++i) Read(values[i], &arguments_[i]);
+    std::vector<TensorSpec> specs = op.Infer(arguments_);
+    results_.resize(specs.size());
+    for (size_t i = 0; i < specs.size(); ++i) {
+      if (op.OverwrittenBy(i) >= 0) {
+        outputs_.push_back(values[op.OverwrittenBy(i)]->cast<TensorPtr>());
+      } else {
+        PyBoostUtils::CreateOutputTensor(IdOf(specs[i].dtype), specs[i].shape, &new_outputs_);
+        outputs_.push_back(new_outputs_.back());
+      }
+      results_[i].spec = std::move(specs[i]);
+    }
+    PyBoostUtils::PrepareOpInputs(context_, ms::CurrentStream::id(), inputs_);
+    PyBoostUtils::PrepareOpOutputs(context_, ms::CurrentStream::id(), new_outputs_);
+  }
+
+  const Tensors &outputs() const { return outputs_; }
+
+  void Launch() {
+    PyBoostUtils::MallocOpInputs(context_, inputs_);
+    PyBoostUtils::MallocOpOutputs(context_, new_outputs_);
+    for (size_t i = 0; i < inputs_.size(); ++i) Locate(inputs_[i], input_arguments_[i]);
+    for (size_t i = 0; i < outputs_.size(); ++i) Locate(outputs_[i], &results_[i]);
+    op_.Launch(arguments_, results_);
+  }
+
+ private:
+  void Read(const ms::ValuePtr &value, Argument *argument) {
+    if (auto tensor = value->cast<TensorPtr>()) {
+      argument->spec = {DTypeFromId(tensor->data_type()), tensor->shape()};
+      inputs_.push_back(std::move(tensor));
+      input_arguments_.push_back(argument);
+    } else if (const auto *sequence = value->cast_ptr<ms::ValueSequence>()) {
+      argument->items.resize(sequence->size());
+      for (size_t i = 0; i < sequence->size(); ++i) Read(sequence->value()[i], &argument->items[i]);
+    } else if (const auto *text = value->cast_ptr<ms::StringImm>()) {
+      argument->text = text->value();
+    } else if (value->isa<ms::None>()) {
+      argument->is_none = true;
+    } else {
+      argument->scalar = ScalarOf(value);
+    }
+  }
+
+  static void Locate(const TensorPtr &tensor, Argument *argument) {
+    if (argument->spec.size() == 0) return;
+    auto *storage = static_cast<char *>(tensor->device_address()->GetMutablePtr());
+    argument->data = storage + tensor->storage_offset() * ElementSize(argument->spec.dtype);
+  }
+
+  const Op &op_;
+  const ms::device::DeviceContext *context_;
+  Arguments arguments_, results_;
+  Tensors inputs_, outputs_, new_outputs_;
+  std::vector<Argument *> input_arguments_;
+};
+
+// Stands contiguous copies in for strided tensors, and passes writes on to the originals.
+class PlainTensors {
+ public:
+  enum class Need { kNothing, kContiguous, kContiguousFromStart };
+
+  PlainTensors(const Op &op, const ms::ValuePtrList &values, Need need) : need_(need) {
+    values_.reserve(values.size());
+    for (size_t i = 0; i < values.size(); ++i) values_.push_back(Plain(values[i], op.Writes(i)));
+  }
+
+  const ms::ValuePtrList &values() const { return values_; }
+
+  void WriteBack() const {
+    for (const auto &[original, plain] : written_) {
+      if (plain != original) pyboost::inplace_copy(original, plain, std::make_shared<ms::BoolImm>(false));
+      original->set_need_pipeline_sync(true);
+      original->BumpVersion();  // So that autograd notices if it saved the old value.
+    }
+  }
+
+ private:
+  ms::ValuePtr Plain(const ms::ValuePtr &value, bool is_written) {
+    if (const auto *sequence = value->cast_ptr<ms::ValueSequence>()) {
+      ms::ValuePtrList items;
+      for (const auto &item : sequence->value()) items.push_back(Plain(item, is_written));
+      return std::make_shared<ms::ValueTuple>(std::move(items));
+    }
+    const auto tensor = value->cast<TensorPtr>();
+    if (tensor == nullptr) return value;
+    TensorPtr plain = tensor;
+    if (need_ != Need::kNothing && !plain->is_contiguous()) plain = pyboost::contiguous(plain);
+    if (need_ == Need::kContiguousFromStart && plain->storage_offset() != 0) plain = pyboost::clone(plain);
+    if (is_written) written_.emplace_back(tensor, plain);
+    return plain;
+  }
+
+  Need need_;
+  ms::ValuePtrList values_;
+  std::vector<std::pair<TensorPtr, TensorPtr>> written_;
+};
+
+}  // namespace
+
+Tensors RunKernel(const Op &op, const ms::ValuePtrList &values) {
+  const PlainTensors plain(op, values, PlainTensors::Need::kContiguous);
+  const auto call = std::make_shared<KernelCall>(op, plain.values());
+  PyBoostUtils::DispatchRun(std::make_shared<ms::runtime::PyBoostDeviceTask>([call] { call->Launch(); }));
+  plain.WriteBack();
+  Tensors outputs = call->outputs();
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (op.OverwrittenBy(i) >= 0) outputs[i] = values[op.OverwrittenBy(i)]->cast<TensorPtr>();
+  }
+  return outputs;
+}
+
+Tensors RunEagerly(const Op &op, const ms::ValuePtrList &values) {
+  // Earlier ops that are still in the frontend's queue must reach the device's queue first.
+  ms::runtime::Pipeline::Get().WaitFrontend();
+  const DeviceType device = ms::DeviceManagerConf::GetInstance()->device_type();
+  pyboost::OpRunStatus::Get().set_run_info(pyboost::OpStatus(true, device));
+  const pyboost::RequireGradGuard no_grad(false);  // The Python side records the op as a whole.
+  if (device == DeviceType::kCPU && op.has_kernel()) return RunKernel(op, values);
+
+  const Runner runner = op.RunnerFor(device);
+  if (runner == nullptr) {
+    MS_LOG(EXCEPTION) << "For '" << op.name() << "', the extension has no implementation for "
+                      << ms::device::GetDeviceNameByType(device) << ". See the op's `dispatch` and the rule's `classes`.";
+  }
+  const bool takes_strides = op.def().is_view_ || device == DeviceType::kAscend;
+  const PlainTensors plain(op, values,
+                           takes_strides ? PlainTensors::Need::kNothing : PlainTensors::Need::kContiguousFromStart);
+  Tensors outputs = runner(plain.values());
+  plain.WriteBack();
+  return outputs;
+}
+
+}  // namespace opgen::internal
