@@ -1,0 +1,153 @@
+"""A catalogue of mistakes in Paddle's files: one small edit each, and all that is said about it."""
+
+import pytest
+
+from harness.frameworks import diagnostics
+
+OP = """\
+- op: mix
+  args: (Tensor x, Tensor y, int axis = 0)
+  output: Tensor(out)
+  kernel: {func: mix}
+  backward: mix_grad
+"""
+GRAD = """\
+- backward_op: mix_grad
+  forward: mix (Tensor x, Tensor y, int axis) -> Tensor(out)
+  args: (Tensor x, Tensor out_grad, int axis)
+  output: Tensor(x_grad), Tensor(y_grad)
+  kernel: {func: mix_grad}
+"""
+SOUND = OP + GRAD
+
+
+def edit(old, new):
+    return SOUND.replace(old, new, 1)
+
+
+CATALOGUE = {
+    "not a list": ("mix: 1", ["1:1: error: a Paddle op file must be a list, not a mapping"]),
+    "no name": ("- args: ()", ["1:3: error: this entry has no 'op'"]),
+    "bad name": (
+        edit("op: mix", "op: ../mix"),
+        ["1:7: error: an op's name must be an identifier, not '../mix'"],
+    ),
+    "no class name": (
+        edit("op: mix", "op: _3d"),
+        ["1:7: error: '_3d' would need the class '3dOp', which is no identifier"],
+    ),
+    "no output": (edit("  output: Tensor(out)\n", ""), ["1:7: error: op 'mix' has no 'output'"]),
+    "no parentheses": (
+        edit("(Tensor x, Tensor y, int axis = 0)", "Tensor x"),
+        ["2:9: error: 'args' must be in parentheses"],
+    ),
+    "unclosed": (edit("= 0)", "= {0)"), ["2:43: error: this ')' closes nothing"]),
+    "every bad argument": (
+        edit("Tensor x, Tensor y", "Tensr x, Tensor"),
+        [
+            "2:10: error: unknown type 'Tensr'; did you mean 'Tensor'?",
+            "2:19: error: expected an argument such as 'Tensor x' or 'int axis = 0', not 'Tensor'",
+        ],
+    ),
+    "on a folded line": (
+        edit("Tensor y, int", "Tensor y,\n    itn"),
+        ["3:5: error: unknown type 'itn'; did you mean 'int'?"],
+    ),
+    "repeated argument": (
+        edit("Tensor y", "Tensor x"),
+        ["2:27: error: argument 'x' is repeated", "2:17: note: the first one is here"],
+    ),
+    "bad forward": (
+        edit("-> Tensor(out)", ""),
+        ["7:12: error: 'forward' must look like 'name (Tensor x) -> Tensor(out)'"],
+    ),
+    "unresolved input": (
+        edit("Tensor out_grad", "Tensor out_gard"),
+        [
+            "8:27: error: 'out_gard' is no input, output or output's gradient in 'forward'; "
+            "did you mean 'out_grad'?"
+        ],
+    ),
+    "unresolved output": (
+        edit("y_grad", "yy_grad"),
+        ["9:34: error: 'yy_grad' is the gradient of no input in 'forward'; did you mean 'y_grad'?"],
+    ),
+    "missing grad op": (
+        edit("backward: mix_grad", "backward: mix_gard"),
+        [
+            "5:13: warning: grad op 'mix_gard' is not defined, so 'mix' gets no method; "
+            "did you mean 'mix_grad'? [missing-grad-op]"
+        ],
+    ),
+    "forward op as grad op": (
+        edit("backward: mix_grad", "backward: mix"),
+        ["5:13: error: 'mix' is no grad op: it has no 'forward'", "1:7: note: it is defined here"],
+    ),
+    "can only throw": (
+        edit("Tensor(y_grad)", "Tensor(extra)"),
+        [
+            "1:7: warning: the method of MixOp can only throw: "
+            "the outputs of 'mix_grad' are not the gradients of its forward inputs [unimplemented-method]"
+        ],
+    ),
+    "further kernel": (
+        edit("{func: mix}", "{func: mix mix_sr}"),
+        [
+            "4:22: warning: the method of MixSrOp can only throw: "
+            "'mix_sr' is a further kernel of 'mix' [unimplemented-method]"
+        ],
+    ),
+    "unknown key": (
+        edit("backward:", "backwrad:"),
+        ["5:3: warning: unknown key 'backwrad'; did you mean 'backward'? [unknown-key]"],
+    ),
+    "identical duplicate": (
+        SOUND + OP,
+        [
+            "11:7: warning: op 'mix' is defined twice [duplicate-op]",
+            "1:7: note: the first definition is here",
+        ],
+    ),
+    "different duplicate": (
+        SOUND + OP.replace("Tensor y, ", ""),
+        ["11:7: error: op 'mix' is defined twice, differently", "1:7: note: the first definition is here"],
+    ),
+    "shared class": (
+        SOUND + OP.replace("mix\n", "MIX\n"),
+        ["11:7: error: 'MIX' needs the class 'MixOp'", "1:7: note: 'mix' has it already"],
+    ),
+    "empty": ("", ["1:1: warning: the file is empty [empty-file]"]),
+    "tab": (edit("  args", "\targs"), ["2:1: error: a tab indents this line; YAML needs spaces"]),
+    "too deep": ("[" * 100, ["1:65: error: nesting is over the limit of 64 levels"]),
+}
+
+
+@pytest.fixture
+def check(opgen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(text, *more):
+        (tmp_path / "ops.yaml").write_text(text)
+        return opgen("check", "--target=paddle", "ops.yaml", *more)
+
+    return run
+
+
+@pytest.mark.parametrize(("text", "expected"), CATALOGUE.values(), ids=CATALOGUE)
+def test_catalogue(check, text, expected):
+    result = check(text)
+    assert diagnostics(result) == [f"ops.yaml:{line}" for line in expected]
+    assert result.status == ("error:" in expected[0])
+
+
+def test_an_attribute_that_is_mutable_only_in_the_grad_op(check, tmp_path):
+    (tmp_path / "op_compat.yaml").write_text("- {op: mix_grad, scalar: {axis: {support_tensor: true}}}")
+    assert diagnostics(check(SOUND, "op_compat.yaml")) == [
+        "ops.yaml:8:41: error: attribute 'axis' may be a tensor in 'mix_grad', but not in 'mix'",
+        "ops.yaml:1:7: note: the forward op is here",
+    ]
+
+
+def test_warnings_can_be_made_errors_or_allowed(check):
+    assert check(OP, "--strict").status == 1
+    assert check(OP, "--strict", "--allow=missing-grad-op:ops.yaml").stderr == ""
