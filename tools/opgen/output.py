@@ -10,7 +10,8 @@ import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping
+import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,45 +41,86 @@ def sync_folder(folder: Path, target: str, files: Mapping[str, str]) -> Summary:
     for path in contents:
         assert _stays_inside(path), path
     after = {path: [_digest(data)] for path, data in contents.items()}
-    changed = {root + path: data for path, data in contents.items() if _read(root + path) != data}
+    present = {top for top in {path.partition("/")[0] for path in contents} if os.path.exists(root + top)}
+    changed = {
+        path: data
+        for path, data in contents.items()
+        if path.partition("/")[0] not in present or _read(root + path) != data
+    }
 
     # The record goes first and covers old and new, so the next run can clean up after a killed one.
-    either = {path: sorted({*before.get(path, ()), *after.get(path, ())}) for path in before.keys() | after}
+    either = after | {path: sorted({*digests, *after.get(path, ())}) for path, digests in before.items()}
     if either != before:
         write_files({record: _record_bytes(either)})
-    write_files(changed)
+    _write_tree(root, changed)
     removed = sum(_remove(root, path, digests) for path, digests in before.items() if path not in after)
     if either != after:
         write_files({record: _record_bytes(after)})
     return Summary(len(changed), len(files) - len(changed), removed)
 
 
+def _write_tree(root: str, contents: Mapping[str, bytes]) -> None:
+    """Stages every file before it replaces any, so a full disk leaves the old ones as they were.
+
+    The stage is one hidden folder, which no build's glob looks into, and a new subfolder moves out of it whole.
+    """
+    stage = f"{root}{_PARTIAL}/"
+    shutil.rmtree(stage, ignore_errors=True)  # Of a run that was killed.
+    try:
+        for parent in {os.path.dirname(path) for path in contents}:
+            os.makedirs(stage + parent, exist_ok=True)
+        for path, data in contents.items():
+            _write(stage + path, data, shown_as=root + path)
+        if contents:
+            _move_into(stage, root)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _move_into(source: str, destination: str) -> None:
+    for entry in list(os.scandir(source)):
+        if entry.is_dir() and os.path.isdir(destination + entry.name):
+            _move_into(f"{entry.path}/", f"{destination}{entry.name}/")
+        else:
+            _replace(entry.path, destination + entry.name)
+
+
 def write_files(contents: Mapping[str, bytes]) -> None:
-    """Stages every file before it replaces any, so a full disk leaves the old ones as they were."""
+    """Writes a few files, each whole or not at all."""
     for parent in {os.path.dirname(path) or "." for path in contents}:
         os.makedirs(parent, exist_ok=True)
     try:
         for path, data in contents.items():
-            try:
-                with open(path + _PARTIAL, "wb") as file:
-                    file.write(data)
-            except OSError as error:
-                raise OSError(error.errno, error.strerror, path) from None
+            _write(path + _PARTIAL, data, shown_as=path)
         for path in contents:
-            os.replace(path + _PARTIAL, path)
+            _replace(path + _PARTIAL, path)
     except BaseException:
-        _discard(path + _PARTIAL for path in contents)
+        for path in contents:
+            with contextlib.suppress(OSError):
+                os.unlink(path + _PARTIAL)
         raise
 
 
-def _discard(paths: Iterable[str]) -> None:
-    for path in paths:
-        with contextlib.suppress(OSError):
-            os.unlink(path)
+def _write(path: str, data: bytes, shown_as: str) -> None:
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+        try:
+            while data:
+                data = data[os.write(descriptor, data) :]
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, shown_as) from None
+
+
+def _replace(source: str, destination: str) -> None:
+    try:
+        os.replace(source, destination)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, destination) from None
 
 
 def _remove(root: str, path: str, digests: list[str]) -> bool:
-    _discard([root + path + _PARTIAL])
     data = _read(root + path)
     if data is None or _digest(data) not in digests:
         return False
@@ -102,7 +144,7 @@ def _digest(data: bytes) -> str:
 
 
 def _stays_inside(path: str) -> bool:
-    return not path.startswith("/") and ".." not in path.split("/")
+    return not path.startswith("/") and "/../" not in f"/{path}/"
 
 
 def _record_bytes(files: Mapping[str, list[str]]) -> bytes:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
+import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
 
+from opgen import __version__
 from opgen.diagnostics import InputError, Location, Source, UsageError, did_you_mean
 from opgen.sources import Sources
 
@@ -37,6 +41,23 @@ def _docstring(text: str) -> str:
     return repr(text)
 
 
+class _BytecodeCache(jinja2.FileSystemBytecodeCache):
+    """Saves a run the tenth of a second that compiling takes. Jinja checks each entry against its source."""
+
+    def __init__(self) -> None:
+        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        super().__init__(f"{home}/opgen/{__version__}-{jinja2.__version__}-{sys.implementation.cache_tag}")
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(Exception):  # A damaged entry is a miss.
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError):
+            os.makedirs(self.directory, mode=0o700, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
 @functools.lru_cache(maxsize=16)
 def _environment(templates: frozenset[tuple[str, str]]) -> jinja2.Environment:
     """Keyed on the templates' text, so a long-lived worker compiles each once and never uses a stale one."""
@@ -48,6 +69,7 @@ def _environment(templates: frozenset[tuple[str, str]]) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=None if sys.flags.isolated else _BytecodeCache(),  # Bazel's actions are isolated.
         optimized=False,  # Constant folding takes longer than it saves.
     )
     environment.globals.clear()

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 WIDTH = 120
 _MAX_ALIGNMENT = 60
 
-_LONG_LINE = re.compile(rf"^(?! *//|#)[^\n]{{{WIDTH + 1},}}", re.MULTILINE)
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|[(\[{]|[)\]}]|, | (?=<< )|(?<=\|\|) ')
 
 
 def wrap_cpp(text: str) -> str:
-    return _LONG_LINE.sub(lambda match: _wrap(match[0]), text)
+    return "\n".join([_wrap(line) if len(line) > WIDTH else line for line in text.split("\n")])
 
 
+@functools.lru_cache(maxsize=1024)  # Ops repeat each other's lines, and backends more so.
 def _wrap(line: str) -> str:
+    if line.lstrip().startswith(("//", "#")):
+        return line
     hanging = len(line) - len(line.lstrip()) + 4
     brackets: list[int] = []
     breaks = []  # Where the next line would start, and where the innermost open bracket ends.
