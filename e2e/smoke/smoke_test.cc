@@ -1,0 +1,20 @@
+// Calls an op from the root package, one from a genrule and one from another repository.
+#include <cstdio>
+#include <vector>
+
+#include "kernel/common/pyboost/auto_generate/negate.h"
+#include "kernel/common/pyboost/auto_generate/triple.h"
+#include "kernel/common/pyboost/auto_generate/twice.h"
+#include "kernel/common/pyboost/op_register.h"
+#include "opgen/tensor.h"
+
+int main() {
+  auto tensor = opgen::MakeTensor(mindspore::kNumberTypeFloat32, {2}, {1, -2});
+  tensor = CREATE_PYBOOST_OP(Twice, "Ascend")->Call(tensor);
+  tensor = CREATE_PYBOOST_OP(Triple, "Ascend")->Call(tensor);
+  tensor = CREATE_PYBOOST_OP(Negate, "Ascend")->Call(tensor);
+
+  const std::vector<double> values = opgen::ReadTensor(tensor);
+  std::printf("%g %g\n", values[0], values[1]);
+  return values == std::vector<double>{-6, 12} ? 0 : 1;
+}
