@@ -3,6 +3,7 @@
 load("//rules/private:executorch.bzl", _executorch_cc_library = "executorch_cc_library")
 load("//rules/private:fused_kernel.bzl", _fused_kernel_library = "fused_kernel_library")
 load("//rules/private:mindspore_extension.bzl", _mindspore_extension = "mindspore_extension")
+load("//rules/private:op_docs.bzl", _op_docs = "op_docs")
 load("//rules/private:op_library.bzl", _op_library = "op_library")
 load("//rules/private:paddle.bzl", _paddle_cc_library = "paddle_cc_library")
 load("//rules/private:providers.bzl", _OpInfo = "OpInfo")
@@ -15,6 +16,7 @@ OpInfo = _OpInfo
 executorch_cc_library = _executorch_cc_library
 fused_kernel_library = _fused_kernel_library
 mindspore_extension = _mindspore_extension
+op_docs = _op_docs
 op_library = _op_library
 opgen_toolchain = _opgen_toolchain
 paddle_cc_library = _paddle_cc_library

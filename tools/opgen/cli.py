@@ -8,11 +8,13 @@ import os
 import sys
 import textwrap
 from collections.abc import Sequence
-from typing import NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
+
+from absl import flags
 
 from opgen import __version__
-from opgen.command import PRIVATE, Command, Result, execute, flag_values
-from opgen.diagnostics import UsageError, did_you_mean
+from opgen.command import DIAGNOSTIC_FLAGS, Command, Result, execute, flag_values, public_flags
+from opgen.diagnostics import WARNING_KINDS, UsageError, did_you_mean
 
 # Each is a Command, or a function that makes one from the arguments. Only the one in use is imported.
 _COMMANDS = {
@@ -23,6 +25,17 @@ _COMMANDS = {
     "explain": "opgen.mindspore.explain:COMMAND",
     "docs": "opgen.mindspore.reference:COMMAND",
     "kernel-meta": "opgen.fused_kernels.command:COMMAND",
+}
+
+# absl has no place for what --help calls a flag's value.
+_VALUE_NAMES = {
+    **dict.fromkeys(("aclnn_config", "desc", "meta", "ops_file", "template"), "FILE"),
+    **dict.fromkeys(("backends", "ops"), "NAME,..."),
+    "allow": "KIND[:GLOB]",
+    "module": "NAME",
+    "out": "DIR",
+    "target": "T",
+    "title": "TEXT",
 }
 
 
@@ -52,9 +65,16 @@ def main() -> NoReturn:
         _emit(sys.stdout, result.stdout)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:  # As after `opgen dump | head`. Python would complain again when it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would complain again when it flushes.
+        if isinstance(error, BrokenPipeError):  # As after `opgen dump | head`.
+            sys.exit(141)
+        sys.exit(f"opgen: error: cannot print: {error.strerror}")
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        _emit(sys.stderr, f"opgen: internal error: {error!r}; please report it, with PYTHONDEVMODE=1 set\n")
+        sys.exit(70)
     sys.exit(result.status)
 
 
@@ -76,18 +96,34 @@ def _load(name: str, arguments: Sequence[str]) -> Command:
 def _overview() -> str:
     commands = "".join(f"  {name:<12} {_load(name, []).summary}\n" for name in _COMMANDS)
     return (
-        f"usage: opgen COMMAND [FLAG...] [PATH...]\n\nTurns operator YAML into C++.\n\ncommands:\n{commands}\n"
+        "usage: opgen COMMAND [FLAG...] [PATH...]\n       opgen --version\n\n"
+        f"Turns operator YAML into C++.\n\ncommands:\n{commands}\n"
         "A PATH is a file, or a folder to search. See `opgen COMMAND --help` for a command's flags.\n"
         "Exit status: 0, 1 for bad input, 2 for bad usage.\n"
     )
 
 
 def _help(name: str, command: Command) -> str:
-    values = flag_values(command)
-    lines = [f"usage: opgen {name} {command.usage}", "", command.summary, "", "flags:"]
-    for flag in (values[flag_name] for flag_name in sorted(values)):
-        if flag.help != PRIVATE:
-            text = flag.help.partition(";\n")[0]  # absl appends its own advice to repeatable flags.
-            default = f" Default: {flag.default_as_str}." if flag.default else ""
-            lines += [f"  --{flag.name}", textwrap.indent(textwrap.fill(text + default, 92), " " * 6)]
-    return "\n".join(lines) + "\n"
+    public = public_flags(flag_values(command))
+    own = [flag for flag in public if flag.name not in DIAGNOSTIC_FLAGS]
+    common = [flag for flag in public if flag.name in DIAGNOSTIC_FLAGS]
+    sections = [f"usage: opgen {name} {command.usage}\n", f"{command.summary}\n"]
+    for title, members in (("flags", own), ("diagnostics", common)):
+        if members:
+            sections.append(f"{title}:\n{''.join(map(_describe, members))}")
+    sections.append(_fill(f"The kinds of warning are {', '.join(WARNING_KINDS)}.", indent=0))
+    return "\n".join(sections)
+
+
+def _describe(flag: flags.Flag[Any]) -> str:
+    text = flag.help.partition(";\n")[0]  # absl appends its own advice to repeatable flags.
+    value = "" if flag.boolean else f"={_VALUE_NAMES.get(flag.name, 'VALUE')}"
+    if isinstance(flag, flags.EnumFlag):  # And it puts the choices first.
+        choices, _, text = text.partition(": ")
+        value = f"={choices.strip('<>')}"
+    default = ",".join(flag.default) if isinstance(flag.default, list) else flag.default
+    return f"  --{flag.name}{value}\n" + _fill(f"{text} Default: {default}." if default else text, indent=6)
+
+
+def _fill(text: str, indent: int) -> str:
+    return textwrap.indent(textwrap.fill(text, 80 - indent, break_on_hyphens=False), " " * indent) + "\n"

@@ -79,10 +79,11 @@ def define_template_flags(values: flags.FlagValues) -> None:
 
 
 PRIVATE = "Private to the Bazel rules."  # The help text that keeps a flag out of --help.
+DIAGNOSTIC_FLAGS = ("allow", "strict", "format")  # Every command has these.
 
 
 def flag_values(command: Command) -> flags.FlagValues:
-    values = flags.FlagValues()
+    values = flags.FlagValues()  # type: ignore[no-untyped-call]
     text = "Silences a KIND of warning, or with KIND:GLOB only in some files. May be repeated."
     flags.DEFINE_multi_string("allow", [], text, values, module_name=__name__)
     flags.DEFINE_bool("strict", False, "Makes warnings errors.", values, module_name=__name__)
@@ -92,6 +93,10 @@ def flag_values(command: Command) -> flags.FlagValues:
     for define in command.define_flags:
         define(values)
     return values
+
+
+def public_flags(values: flags.FlagValues) -> list[flags.Flag[Any]]:
+    return [values[name] for name in values if not values[name].help.startswith(PRIVATE)]
 
 
 def execute(command: Command, arguments: Sequence[str], base: Path = Path()) -> Result:
@@ -121,7 +126,7 @@ def _parse(values: flags.FlagValues, arguments: Sequence[str]) -> list[str]:
     try:
         return list(values(["opgen", *arguments])[1:])
     except flags.UnrecognizedFlagError as error:
-        known = [f"--{name}" for name in values if values[name].help != PRIVATE]
+        known = [f"--{flag.name}" for flag in public_flags(values)]
         raise UsageError(
             f"unknown flag --{error.flagname}{did_you_mean(f'--{error.flagname}', known)}"
         ) from None

@@ -22,21 +22,36 @@ WARNING_KINDS = {
     "assumed-key": "an ExecuTorch key that was worked out without the op's schema",
 }
 
+# What chat windows, word processors and input methods leave where ASCII was meant.
+LOOKALIKES = {
+    **dict.fromkeys("\u00a0\u2007\u202f", "a no-break space"),
+    "\u3000": "an ideographic space",
+    "\u200b": "a zero-width space",
+    "\ufeff": "a byte-order mark",
+    "\uff1a": "a full-width colon",
+    "\uff0c": "a full-width comma",
+    **dict.fromkeys("\u2018\u2019\u201c\u201d", "a curly quote"),
+    **dict.fromkeys("\u2013\u2212", "a typographic dash"),
+}
+
 _EXCERPT_WIDTH = 160
+_QUOTE_WIDTH = 40
 
 
 class Source:
     """A decoded input file. `path` is the name that the user knows it by."""
 
-    __slots__ = ("path", "text")
+    __slots__ = ("_lines", "path", "text")
 
     def __init__(self, path: str, text: str = "") -> None:
         self.path = path
         self.text = text
+        self._lines: list[str] | None = None
 
     def line(self, number: int) -> str:
-        lines = self.text.split("\n", number)
-        return lines[number - 1] if number <= len(lines) else ""
+        if self._lines is None:
+            self._lines = self.text.split("\n")
+        return self._lines[number - 1] if number <= len(self._lines) else ""
 
 
 class Location(NamedTuple):
@@ -52,7 +67,7 @@ class Location(NamedTuple):
     def excerpt(self) -> str:
         """The source line with a caret under the column, or nothing for a blank line."""
         text = self.source.line(self.line)
-        if not text.strip():
+        if not text or text.isspace():
             return ""
         start = max(0, self.column - _EXCERPT_WIDTH // 2) if len(text) > _EXCERPT_WIDTH else 0
         shown = "".join(c if c.isprintable() else " " for c in text[start : start + _EXCERPT_WIDTH])
@@ -157,10 +172,17 @@ def _matches(path: str, glob: str) -> bool:
     return path == glob or fnmatch.fnmatchcase(path, glob) or fnmatch.fnmatchcase(path, f"*/{glob}")
 
 
+def quoted(text: str) -> str:
+    """A user's text for a message: short, on one line, and with any character that deceives the eye named."""
+    shown = repr(text if len(text) <= _QUOTE_WIDTH else text[: _QUOTE_WIDTH - 3] + "...")
+    odd = None if text.isascii() else next((c for c in text if c in LOOKALIKES), None)
+    return f"{shown} (with {LOOKALIKES[odd]}, U+{ord(odd):04X})" if odd else shown
+
+
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:
     """The end of a message that suggests the closest candidate, or nothing if none is close."""
     import difflib  # Only failing runs pay for the import.
 
     by_lower_case = {candidate.lower(): candidate for candidate in sorted(candidates, reverse=True)}
     closest = difflib.get_close_matches(word[:100].lower(), by_lower_case, n=1)
-    return f"; did you mean '{by_lower_case[closest[0]]}'?" if closest else ""
+    return f"; did you mean {by_lower_case[closest[0]]!r}?" if closest else ""

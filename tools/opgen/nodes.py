@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from opgen.diagnostics import Diagnostics, InputError, Location, Source, did_you_mean
+from opgen.diagnostics import Diagnostics, InputError, Location, Source, did_you_mean, quoted
 
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -66,9 +66,7 @@ class Scalar(Node):
         return self.plain and self.text in _NULLS
 
     def describe(self) -> str:
-        return (
-            "empty" if self.is_null else repr(self.text if len(self.text) <= 40 else self.text[:37] + "...")
-        )
+        return "empty" if self.is_null else quoted(self.text)
 
     def as_text(self, what: str) -> str:
         return super().as_text(what) if self.is_null else self.text

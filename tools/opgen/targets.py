@@ -22,7 +22,7 @@ MODULES = {
 
 @dataclass(frozen=True)
 class Target:
-    """What `opgen check`, `dump` and `generate` do. Each reads `run.paths` and reports to `run.diagnostics`."""
+    """What `check`, `dump` and `generate` do. Each reads `run.paths` and reports to `run.diagnostics`."""
 
     check: Callable[[Run], object]
     dump: Callable[[Run], object]  # Gives what to print as JSON.

@@ -9,8 +9,10 @@ from opgen.diagnostics import InputError, Location
 from opgen.nodes import Node
 from opgen.sources import locate
 
+MAX_LENGTH = 10_000
+
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_STRUCTURE = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[][(){},]""")
+_STRUCTURE = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[][(){},"']""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -24,6 +26,8 @@ class Word(NamedTuple):
     @staticmethod
     def of(node: Node, what: str) -> Word:
         text = node.as_text(what)
+        if len(text) > MAX_LENGTH:
+            raise InputError(node.location, f"{what} is over the limit of {MAX_LENGTH:,} characters")
         return Word(text, node).cut(0)
 
     @property
@@ -78,6 +82,8 @@ class Word(NamedTuple):
         marks, opened = [], []
         for match in _STRUCTURE.finditer(self.text):
             index, mark = match.start(), match[0][0]
+            if match[0] in ("'", '"'):
+                raise self.cut(index).error("this quote is never closed")
             if mark in _CLOSERS:
                 opened.append(index)
             elif mark in ")]}" and not (opened and _CLOSERS[self.text[opened.pop()]] == mark):

@@ -6,12 +6,13 @@ events lets us refuse a hostile file early, and is faster too.
 
 from __future__ import annotations
 
+import math
 import re
 from typing import Any
 
 import yaml
 
-from opgen.diagnostics import Diagnostics, InputError, Location, Note, Source
+from opgen.diagnostics import LOOKALIKES, Diagnostics, InputError, Location, Note, Source
 from opgen.nodes import Mapping, Node, Scalar, Sequence
 from opgen.sources import locate
 
@@ -21,15 +22,13 @@ MAX_ALIASED_TEXT = 16 << 20
 
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
-# What chat windows and word processors leave behind, and the parser would misreport or misread.
-_CODE_FENCE = re.compile(r"^(```|~~~)", re.MULTILINE)
-_ODD_SPACES = "\u00a0\u2007\u202f\u3000\u200b\ufeff"
-_ODD_INDENT = re.compile(f"^ *(?:- +)?(?:[\\w.-]+: *)?([{_ODD_SPACES}])", re.MULTILINE)
-_SPACE_NAMES = {
-    "\u3000": "an ideographic space",
-    "\u200b": "a zero-width space",
-    "\ufeff": "a byte-order mark",
-}
+# Pasted text that the parser would misread, and that it would refuse without naming the cause.
+_ODD_SPACE = r" *(?:- +)?(?:[\w.-]+: *)?(?P<odd>[\u00a0\u2007\u202f\u3000\u200b\ufeff])"
+_MISREAD = re.compile(f"^{_ODD_SPACE}", re.MULTILINE)
+_MISREPORTED = re.compile(
+    rf"^(?:{_ODD_SPACE}| *(?P<fence>```|~~~)| *[A-Za-z0-9_]+(?P<colon>\uff1a))", re.MULTILINE
+)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def load_yaml(source: Source, diagnostics: Diagnostics) -> Node | None:
@@ -38,8 +37,12 @@ def load_yaml(source: Source, diagnostics: Diagnostics) -> Node | None:
     try:
         root = builder.document()
     except yaml.YAMLError as error:
-        raise _pasted_text_error(source, builder) or _syntax_error(source, error) from None
-    if not source.text.isascii() and (pasted := _pasted_text_error(source, builder)):
+        found = _syntax_error(source, error)
+        last_line = found.diagnostic.location.line
+        raise _pasted_text_error(source, _MISREPORTED, builder.prose, last_line) or found from None
+    except (ValueError, OverflowError):  # Without libyaml, a number that Python's chr() or int() refuses.
+        raise InputError(builder.position(), "invalid YAML: this number is out of range") from None
+    if not source.text.isascii() and (pasted := _pasted_text_error(source, _MISREAD, builder.prose)):
         raise pasted
     if root is None or root.is_null:
         diagnostics.warn("empty-file", Location(source), "the file is empty")
@@ -55,10 +58,13 @@ class _Builder:
         self._nodes = 0
         self._text = 0
         self._deepest = 0
-        self.prose: list[range] = []  # The lines of block text, where any character is welcome.
+        self.prose: list[
+            range
+        ] = []  # The further lines of block and quoted text, where any character is welcome.
 
     def document(self) -> Node | None:
-        self._next = _Parser(self._source.text).get_event
+        self._parser = _Parser(self._source.text)
+        self._next = self._parser.get_event
         self._next()
         if type(self._next()) is yaml.StreamEndEvent:
             return None
@@ -69,6 +75,10 @@ class _Builder:
                 raise InputError(self._at(start), "a second YAML document starts here; a file holds one")
             self._next()
         return root
+
+    def position(self) -> Location:
+        """How far the pure Python parser has read."""
+        return Location(self._source, self._parser.line + 1, self._parser.column + 1)
 
     def _at(self, event: Any) -> Location:
         return Location(self._source, event.start_mark.line + 1, event.start_mark.column + 1)
@@ -85,8 +95,8 @@ class _Builder:
         mark = event.start_mark
         if kind is yaml.ScalarEvent:
             self._text += len(event.value)
-            if event.style in ("|", ">"):
-                self.prose.append(range(mark.line + 2, event.end_mark.line + 1 + bool(event.end_mark.column)))
+            if event.style:
+                self._styled(event)
             return Scalar(self._source, mark.line + 1, mark.column + 1, event.value, not event.style)
         self._descend(event, depth + 1)
         if kind is yaml.MappingStartEvent:
@@ -95,6 +105,12 @@ class _Builder:
         while type(event := self._next()) is not yaml.SequenceEndEvent:
             sequence.items.append(self._node(event, depth + 1))
         return sequence
+
+    def _styled(self, scalar: Any) -> None:
+        start, end = scalar.start_mark, scalar.end_mark
+        self.prose.append(range(start.line + 2, end.line + 1 + bool(end.column)))
+        if scalar.style == '"' and _SURROGATE.search(scalar.value):  # libyaml refuses these itself.
+            raise InputError(self._at(scalar), "invalid YAML: found invalid Unicode character escape code")
 
     def _descend(self, event: Any, depth: int) -> None:
         if depth > self._deepest:
@@ -150,16 +166,24 @@ class _Builder:
         return mapping
 
 
-def _pasted_text_error(source: Source, builder: _Builder) -> InputError | None:
-    if fence := _CODE_FENCE.search(source.text):
-        return InputError(
-            locate(source, fence.start()), "a Markdown code fence is not YAML; delete this line"
-        )
-    for match in _ODD_INDENT.finditer(source.text):
-        at = locate(source, match.start(1))
-        if not any(at.line in lines for lines in builder.prose):
-            name = _SPACE_NAMES.get(match[1], "a no-break space")
-            return InputError(at, f"{name} (U+{ord(match[1]):04X}) stands here; YAML needs plain spaces")
+def _pasted_text_error(
+    source: Source, pattern: re.Pattern[str], prose: list[range], last_line: float = math.inf
+) -> InputError | None:
+    exempt = {line for lines in prose for line in lines}
+    line, position = 1, 0
+    for match in pattern.finditer(source.text):
+        line += source.text.count("\n", position, match.start())
+        position = match.start()
+        if line > last_line:
+            break
+        if line not in exempt:
+            kind = match.lastgroup or ""
+            at = Location(source, line, match.start(kind) - position + 1)
+            if kind == "fence":
+                return InputError(at, "a Markdown code fence is not YAML; delete this line")
+            needed = "a plain ': '" if kind == "colon" else "plain spaces"
+            name = f"{LOOKALIKES[match[kind]]} (U+{ord(match[kind]):04X})"
+            return InputError(at, f"{name} stands here; YAML needs {needed}")
     return None
 
 

@@ -6,22 +6,42 @@ import re
 from collections.abc import Iterable
 
 KEYWORDS = frozenset(
-    """alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await co_return
-    co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete do
-    double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable
-    namespace new noexcept not not_eq nullptr operator or or_eq private protected public register
-    reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template
-    this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile
-    while xor xor_eq""".split()  # noqa: SIM905
+    """
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await co_return
+    co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete
+    do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long
+    mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register
+    reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch
+    template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual
+    void volatile while xor xor_eq
+    """.split()  # noqa: SIM905
 )
-_MACROS = frozenset(("errno", "i386", "linux", "stderr", "stdin", "stdout", "unix"))
 
-# What generated code refers to, unqualified, from the namespace that the op classes are in.
+# The C library's and the compilers' macros whose names do not look like one.
+_MACRO = re.compile(
+    r"(h_)?errno|std(in|out|err)|i386|linux|unix|math_errhandling|sched_priority|d_fileno|st_[acm]time"
+    r"|h_addr|s6_addr\d*|sa_(handler|sigaction)|sigev_notify_\w+"
+    r"|si_(addr\w*|arch|band|call_addr|fd|int|lower|overrun|pid|pkey|ptr|status|[su]time|syscall|timerid|uid"
+    r"|upper|value)"
+)
+
+# What generated code refers to, unqualified, from the scopes that an op's class name is declared in.
 _TAKEN_CLASS_NAMES = frozenset(
-    """BaseTensor BaseTensorPtr BoolImmPtr Call ConvertValueTupleToVector DeviceContext EOF FP32ImmPtr
-    GetCubeMathType GetValue InferOutput Int64ImmPtr MsContext NULL NativeFunc OpDef OpFactory OpPtr OpRegister
-    OpRunner PrimitivePtr PyBoostUtils ScalarPtr StringImmPtr TypeId ValuePtr ValueTuplePtr kernel mindspore ops
-    prim pyboost runtime std tensor""".split()  # noqa: SIM905
+    """
+    AbstractConverter AddressInfoPair BUFSIZ BaseTensor CSIGNAL Call ConvertNode2Value
+    ConvertValueTupleToVector CreateOutputSimpleInfoForView DeviceContext EIO EOF GetCubeMathType GetValue
+    HasKernel INFINITY InferOpOutput InferOutput MakeNode MsContext NAN NFDBITS NULL NativeFunc Op OpDef
+    OpFactory OpRegister OpRunner ProfileMemoryInfo PyBoostCpuCustomKernel PyBoostCpuCustomKernelRegistrar
+    PyBoostGpuCustomKernel PyBoostGpuCustomKernelRegistrar PyBoostUtils RunOpDeprecated RunOpInVm TypeId
+    ValueConverter ValueTuple WCONTINUED WEOF WEXITED WNOHANG WNOWAIT WSTOPPED WUNTRACED kernel mindspore
+    ops prim pyboost runtime std tensor
+    """.split()  # noqa: SIM905
+)
+# Macros such as INT_MAX, EINVAL and L_tmpnam, pointer types, and names that are made from another class's.
+_TAKEN_CLASS_SHAPE = re.compile(
+    r"[A-Z][A-Z0-9]*_\w*|E[A-Z0-9]{2,}[A-Z]"
+    r"|(AbstractBase|(Base)?Tensor|\w+Imm|Node|Op|Primitive|Scalar|Value(Tuple|SimpleInfo)?)Ptr(List)?"
+    r"|[A-Z]\w*(FuncImpl|Customize|_Base)|Register\w*(Ascend|GPU|CPU|Ops|OpDefs)"
 )
 
 # Types, macros, constants, members and the implementation's own names look like these.
@@ -29,7 +49,11 @@ _RESERVED_SHAPE = re.compile(r"[A-Z_].*|k[A-Z].*|.*_t?")
 
 
 def is_taken_class_name(name: str) -> bool:
-    return name in KEYWORDS or name in _MACROS or name in _TAKEN_CLASS_NAMES
+    return _is_cpp_word(name) or name in _TAKEN_CLASS_NAMES or bool(_TAKEN_CLASS_SHAPE.fullmatch(name))
+
+
+def _is_cpp_word(name: str) -> bool:
+    return name in KEYWORDS or bool(_MACRO.fullmatch(name))
 
 
 class Scope:
@@ -40,7 +64,7 @@ class Scope:
 
     def claim(self, wish: str) -> str:
         name = wish
-        if name in KEYWORDS or name in _MACROS or name in self._taken or _RESERVED_SHAPE.fullmatch(name):
+        if _is_cpp_word(name) or name in self._taken or _RESERVED_SHAPE.fullmatch(name):
             name = f"arg_{wish.strip('_')}_in" if wish.endswith(("_", "_t")) else f"arg_{wish.lstrip('_')}"
         while name in self._taken:
             name += "2"

@@ -6,8 +6,8 @@ import hashlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from opgen.diagnostics import Diagnostics, Location, Note, Source, did_you_mean
-from opgen.mindspore.model import Op
+from opgen.diagnostics import Diagnostics, Location, Note, Source, did_you_mean, quoted
+from opgen.mindspore.model import BACKENDS, Op
 
 
 class Identity(NamedTuple):
@@ -16,23 +16,24 @@ class Identity(NamedTuple):
     name: str
     class_name: str
     has_view_twin: bool
+    has_dispatch: bool
     python_function: str | None
     definition: object
     location: Location
 
     def to_json(self) -> list[object]:
         definition = hashlib.sha256(repr(_without_places(self.definition)).encode()).hexdigest()[:16]
-        return [*self[:4], definition, location_to_json(self.location)]
+        return [*self[:5], definition, location_to_json(self.location)]
 
     @staticmethod
     def from_json(row: list[Any]) -> Identity:
-        return Identity._make([*row[:5], location_from_json(row[5])])
+        return Identity._make([*row[:6], location_from_json(row[6])])
 
 
 def identity(op: Op) -> Identity:
     callable_from_python = op.has_function and op.dispatch is not None and op.dispatch.enabled
     function = op.function_name if callable_from_python else None
-    return Identity(op.name, op.class_name, op.is_view, function, op, op.location)
+    return Identity(op.name, op.class_name, op.is_view, op.dispatch is not None, function, op, op.location)
 
 
 def location_to_json(at: Location) -> list[object]:
@@ -63,6 +64,8 @@ def check_clashes(identities: Iterable[Identity], diagnostics: Diagnostics, view
         names = [("class", op.class_name)]
         if view_twins and op.has_view_twin:
             names.append(("class", f"{op.class_name}View"))
+        if op.has_dispatch:
+            names += [("class", op.class_name + device) for device in BACKENDS.values()]
         if op.python_function is not None:
             names.append(("function", op.python_function))
         for kind, name in names:
@@ -70,6 +73,8 @@ def check_clashes(identities: Iterable[Identity], diagnostics: Diagnostics, view
             if owner is not op:
                 message = f"ops '{op.name}' and '{owner.name}' both have the {kind} '{name}'"
                 diagnostics.error(op.location, message, Note(owner.location, f"'{owner.name}' is here"))
+                if name == op.class_name:
+                    break  # The classes that are named after it would only say the same again.
 
 
 def _report_same_file(first: Identity, second: Identity, diagnostics: Diagnostics) -> None:
@@ -88,5 +93,5 @@ def check_docs(docs: Iterable[tuple[str, Location]], op_names: set[str], diagnos
         if name not in op_names:
             # Real trees have many such docs, and comparing each with every op would be slow.
             close = [other for other in op_names if other[:2] == name[:2]]
-            message = f"there is no op {name[:40]!r} for this doc{did_you_mean(name, close)}"
+            message = f"there is no op {quoted(name)} for this doc{did_you_mean(name, close)}"
             diagnostics.warn("orphan-doc", location, message)

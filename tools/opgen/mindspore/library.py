@@ -38,6 +38,8 @@ def load_library(run: Run, *, view_twins: bool, paths: Sequence[str] | None = No
     diagnostics = run.diagnostics
     files = run.sources.find(run.paths if paths is None else paths, (OP_SUFFIX, DOC_SUFFIX))
     table = run.flags.get_flag_value("aclnn_config", None) if "aclnn_config" in run.flags else None
+    # A shell's *.yaml brings the table along, and to ignore it would launch the wrong kernels.
+    table = table or next((path for path in files if path.endswith(ACLNN_TABLE)), None)
     library = Library()
     ops: list[Op] = []
     for path in sorted(files):
@@ -45,7 +47,7 @@ def load_library(run: Run, *, view_twins: bool, paths: Sequence[str] | None = No
             if path.endswith(DOC_SUFFIX):
                 for doc in read_docs(run.sources.read(path), diagnostics):
                     library.docs.setdefault(doc.op, doc)
-            elif not path.endswith(ACLNN_TABLE):  # A shell's *.yaml brings it along.
+            elif path != table and not path.endswith(ACLNN_TABLE):
                 ops += read_ops(run.sources.read(path), diagnostics)
     if table:
         with diagnostics.recover():

@@ -11,16 +11,23 @@ MAX_DTYPE_GROUPS = 10  # MindSpore's signatures have kDType, and kDType1 to kDTy
 _SEQUENCE_ELEMENTS = ("tensor", "int", "float", "bool")
 # The generator's own files in the folders that hold a file for each op.
 _TAKEN_OP_NAMES = ("op_register", "op_factory")
+_RENAME = "choose another with `class: {name: ...}`"
+
+
+def name_problem(name: str, class_name: str) -> str | None:
+    """Why an op cannot have these identifiers as its names."""
+    if name.lower() in _TAKEN_OP_NAMES:
+        return f"an op cannot be named '{name}': a generated file has that name"
+    if not class_name[:1].isupper():  # Which keeps it apart from every parameter and local.
+        return f"class '{class_name}' must start with a capital letter; {_RENAME}"
+    if is_taken_class_name(class_name):
+        return f"C++ cannot have an op class named '{class_name}'; {_RENAME}"
+    return None
 
 
 def check_op(op: Op, diagnostics: Diagnostics) -> None:
-    if op.name.lower() in _TAKEN_OP_NAMES:
-        diagnostics.error(op.location, f"an op cannot be named '{op.name}': a generated file has that name")
-    elif not op.class_name[:1].isalpha() or is_taken_class_name(op.class_name):
-        message = (
-            f"C++ cannot have an op class named '{op.class_name}'; choose another with `class: {{name: ...}}`"
-        )
-        diagnostics.error(op.location, message)
+    if problem := name_problem(op.name, op.class_name):
+        diagnostics.error(op.location, problem)
     if len(op.dtype_groups()) > MAX_DTYPE_GROUPS:
         message = f"with 'dtype_group', an op can have at most {MAX_DTYPE_GROUPS} groups and lone arguments"
         diagnostics.error(op.location, message)

@@ -6,7 +6,7 @@ import keyword
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
-from opgen.diagnostics import Diagnostics, InputError, Source
+from opgen.diagnostics import Diagnostics, InputError, Source, quoted
 from opgen.mindspore import values
 from opgen.mindspore.model import BACKENDS, Argument, Dispatch, Op, Output, Signature, default_class_name
 from opgen.mindspore.op_checks import check_op
@@ -22,6 +22,8 @@ OUTPUT_KEYS = ("dtype", "inplace", "type_cast")
 SIGNATURE_KEYS = ("rw_write", "rw_read", "rw_ref", "dtype_group")
 NAMING_KEYS = ("name", "disable")
 DISPATCH_KEYS = ("enable", "is_comm_op", *BACKENDS.values(), "InternalOpAscend")
+
+MAX_ITEMS = 256  # Of arguments and of outputs. C++ promises no more parameters than this.
 
 _T = TypeVar("_T")
 
@@ -50,7 +52,7 @@ class _OpReader:
         self._diagnostics = diagnostics
 
     def op(self, key: Scalar, node: Node) -> Op:
-        name = self._attempt(key.text, values.identifier, key, "an op's name")
+        name = self._attempt(key.text, values.key_identifier, key, "an op's name")
         what = f"op {key.describe()}"
         body = self._section(node, what, OP_KEYS)
         args = self._named_items(key, body, "args")
@@ -103,12 +105,16 @@ class _OpReader:
             items = [] if node.is_null else list(node.as_mapping(f"'{key}'"))
             if not items and key == "returns":
                 raise InputError(body.entries[key][0].location, "'returns' must name at least one output")
+            if len(items) > MAX_ITEMS:
+                raise InputError(
+                    items[MAX_ITEMS][0].location, f"'{key}' is over the limit of {MAX_ITEMS} entries"
+                )
             return items
         return []
 
     def _argument(self, key: Scalar, node: Node) -> Argument:
-        name = self._attempt(key.text, values.identifier, key, "an argument's name")
-        what = f"argument '{name[:40]}'"
+        name = self._attempt(key.text, values.key_identifier, key, "an argument's name")
+        what = f"argument {quoted(name)}"
         body = self._section(node, what, ARGUMENT_KEYS)
         default = body.entries.get("default")
         return Argument(
@@ -122,8 +128,8 @@ class _OpReader:
         )
 
     def _output(self, key: Scalar, node: Node, arguments: list[str]) -> Output:
-        name = self._attempt(key.text, values.identifier, key, "an output's name")
-        what = f"output '{name[:40]}'"
+        name = self._attempt(key.text, values.key_identifier, key, "an output's name")
+        what = f"output {quoted(name)}"
         body = self._section(node, what, OUTPUT_KEYS)
         inplace = self._optional(body, "inplace", None, _inplace, arguments)
         return Output(name, values.dtype(body.require("dtype", what, key)), inplace, key.location)
@@ -137,11 +143,15 @@ class _OpReader:
 
     def _signature(self, node: Node, arguments: list[str]) -> Signature:
         body = self._section(node, "'args_signature'", SIGNATURE_KEYS)
-        write, read, ref = (
-            self._optional(body, key, (), values.argument_names, key, arguments) for key in SIGNATURE_KEYS[:3]
-        )
+
+        def names(key: str) -> tuple[str, ...]:
+            return self._optional(body, key, (), values.argument_names, key, arguments)
+
         return Signature(
-            write, read, ref, self._optional(body, "dtype_group", (), values.dtype_groups, arguments)
+            write=names("rw_write"),
+            read=names("rw_read"),
+            ref=names("rw_ref"),
+            dtype_groups=self._optional(body, "dtype_group", (), values.dtype_groups, arguments),
         )
 
     def _dispatch(self, op: Mapping) -> Dispatch:
@@ -168,8 +178,10 @@ class _OpReader:
 
 def _handler(node: Node) -> str:
     name = values.identifier(node, "'arg_handler'")
-    if keyword.iskeyword(name):
-        raise InputError(node.location, f"'arg_handler' cannot be the Python keyword '{name}'")
+    if keyword.iskeyword(name) or name.startswith("__") or name in ("mstype", "self", "super"):
+        raise InputError(
+            node.location, f"'arg_handler' cannot be '{name}', which the Python code needs itself"
+        )
     return name
 
 
