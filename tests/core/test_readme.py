@@ -1,0 +1,31 @@
+import re
+
+from harness.paths import ROOT
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def block(language):
+    return re.search(rf"```{language}\n(.*?)```", README, re.DOTALL)[1]
+
+
+def test_its_yaml_gives_its_cpp(opgen, tmp_path):
+    (tmp_path / "relu_op.yaml").write_text(block("yaml"))
+    assert opgen("generate", "--strict", f"--out={tmp_path}/out", tmp_path).status == 0
+    assert (
+        block("cpp")
+        in (tmp_path / "out/mindspore/ops/kernel/ascend/pyboost/auto_generate/relu.cc").read_text()
+    )
+
+
+def test_the_links_of_the_manual_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [
+        page.parent / link
+        for page in pages
+        for link in re.findall(
+            r"\]\((?!\w+:)([^)#]+)", re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+        )
+    ]
+    assert [link for link in links if not link.exists()] == []
+    assert set(pages[1:]) <= set(links)
