@@ -49,7 +49,8 @@ def _generate(ctx, kind, slice, extension, includes = []):
     return output
 
 def _include_path(header):
-    return header.path.removeprefix(header.root.path + "/") if header.root.path else header.path
+    """The path within the header's repository."""
+    return header.short_path.split("/", 2)[2] if header.short_path.startswith("../") else header.short_path
 
 def _paddle_cc_library_impl(ctx):
     if ctx.attr.shards < 1:
@@ -66,6 +67,7 @@ def _paddle_cc_library_impl(ctx):
     public = cc_common.compile(
         name = ctx.label.name,
         public_hdrs = [members] + ctx.files.hdrs,
+        quote_includes = [header.path.removesuffix(path).rstrip("/") or "." for header, path in zip(ctx.files.hdrs, includes)],
         compilation_contexts = contexts + [settings.context],
         **settings.tools
     )[0]

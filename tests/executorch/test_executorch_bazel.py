@@ -1,5 +1,6 @@
 """executorch_cc_library, from another module and against the real runtime."""
 
+import re
 import subprocess
 
 import pytest
@@ -53,7 +54,7 @@ int main() {
   if (app::register_kernels() != Error::Ok || app::register_kernels() != Error::Ok) return 1;
   KernelRuntimeContext context;
   EValue a(int64_t{7}), b(int64_t{2}), slot, *stack[] = {&a, &b, &slot};
-  get_op_function_from_registry("app::first").get()(context, stack);
+  get_op_function_from_registry("app::first").get()(context, {stack, 3});
   std::printf("%zu added, result %d", get_registered_kernels().size() - before, int(slot.toInt()));
 }
 """,
@@ -101,7 +102,7 @@ def test_combining_two_libraries_with_one_key_names_both(workspace):
 def test_linking_two_libraries_with_one_key_names_both(workspace):
     console = failure(workspace, "//app:linked_twice")
     assert "multiple definition of" in console and "op_app_first" in console
-    assert "libone" in console and "libagain" in console
+    assert re.search("/one/|libone", console) and re.search("/again/|libagain", console)
 
 
 def test_the_portable_wrappers_compile_and_call_the_real_kernels(workspace, corpus, native_functions):

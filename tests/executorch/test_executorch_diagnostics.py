@@ -45,6 +45,8 @@ CATALOGUE = {
         ["1:9: error: a schema must look like 'name.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)'"],
     ),
     "unclosed": (entry("f(int n -> ()"), ["1:10: error: this '(' is never closed"]),
+    "open quote": (entry("f(str s='a) -> ()"), ["1:17: error: this quote is never closed"]),
+    "long schema": (entry("f" * 10_001), ["1:9: error: 'func' is over the limit of 10,000 characters"]),
     "unnamed argument": (edit("int n", "int"), ["1:34: error: argument 'int' needs both a type and a name"]),
     "repeated argument": (
         edit("int n", "int self"),

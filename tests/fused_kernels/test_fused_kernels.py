@@ -124,6 +124,10 @@ CATALOGUE = {
             "sgd_step_meta.json:1:6: error: invalid JSON: expecting ':' delimiter",
         ],
     ),
+    "trailing comma": (
+        {"meta": "[1, ]"},
+        ["sgd_step_meta.json:1:3: error: JSON allows no comma after the last item"],
+    ),
     "misspelt key": (
         edit("desc", "output_desc", "ouput_desc"),
         [

@@ -25,14 +25,21 @@ def load_json(source: Source, diagnostics: Diagnostics) -> Node:
     try:
         json.loads(source.text, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
-        problem = error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
-        message = _SUSPECTS.get(source.text[error.pos : error.pos + 1], f"invalid JSON: {problem}")
-        raise InputError(
-            locate(source, error.pos), message if source.text.strip() else "the file is empty"
-        ) from None
+        raise _syntax_error(source, error) from None
     except RecursionError:
         raise _too_deep(Location(source)) from None
     return _build(source, diagnostics)
+
+
+def _syntax_error(source: Source, error: json.JSONDecodeError) -> InputError:
+    if not source.text.strip():
+        return InputError(Location(source), "the file is empty")
+    comma = len(source.text[: error.pos + 1].removesuffix("]").removesuffix("}").rstrip()) - 1
+    if source.text[comma] == "," and source.text[comma + 1 :].lstrip().startswith(("]", "}")):
+        return InputError(locate(source, comma), "JSON allows no comma after the last item")
+    problem = error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
+    message = _SUSPECTS.get(source.text[error.pos : error.pos + 1], f"invalid JSON: {problem}")
+    return InputError(locate(source, error.pos), message)
 
 
 def _build(source: Source, diagnostics: Diagnostics) -> Node:
