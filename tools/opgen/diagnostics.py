@@ -184,5 +184,5 @@ def did_you_mean(word: str, candidates: Iterable[str]) -> str:
     import difflib  # Only failing runs pay for the import.
 
     by_lower_case = {candidate.lower(): candidate for candidate in sorted(candidates, reverse=True)}
-    closest = difflib.get_close_matches(word[:100].lower(), by_lower_case, n=1)
+    closest = difflib.get_close_matches(unicodedata.normalize("NFKC", word[:100]).lower(), by_lower_case, n=1)
     return f"; did you mean {by_lower_case[closest[0]]!r}?" if closest else ""

@@ -20,6 +20,7 @@ MAX_DEPTH = 64
 MAX_NODES = 200_000  # With every alias counted at its full size.
 MAX_ALIASED_TEXT = 16 << 20
 
+_TOO_DEEP = f"nesting is over the limit of {MAX_DEPTH} levels"
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 # Pasted text that the parser would misread, and that it would refuse without naming the cause.
@@ -116,7 +117,7 @@ class _Builder:
         if depth > self._deepest:
             self._deepest = depth
             if depth > MAX_DEPTH:
-                raise InputError(self._at(event), f"nesting is over the limit of {MAX_DEPTH} levels")
+                raise InputError(self._at(event), _TOO_DEEP)
 
     def _anchored(self, event: Any, depth: int) -> Node:
         anchor, event.anchor = event.anchor, None
@@ -194,10 +195,14 @@ def _syntax_error(source: Source, error: yaml.YAMLError) -> InputError:
         return InputError(at, f"YAML does not allow the control character U+{error.character:04X}")
     assert isinstance(error, yaml.MarkedYAMLError) and error.problem_mark is not None
     at = Location(source, error.problem_mark.line + 1, error.problem_mark.column + 1)
+    if "nesting depth" in (error.problem or ""):  # Newer libyaml has a limit too, and reads ahead of ours.
+        return InputError(at, _TOO_DEEP)
     if tab := re.match(r" *\t", source.line(at.line)):
         return InputError(at._replace(column=tab.end()), "a tab indents this line; YAML needs spaces")
     if source.line(at.line)[at.column - 1 : at.column] == "\t":
         return InputError(at, "a tab stands here; YAML needs spaces")
+    if re.fullmatch(r"\w\[", source.line(at.line)[max(at.column - 2, 0) : at.column]):
+        return InputError(at, "inside { } or [ ], text with a bracket needs quotes, as in 'tuple[int]'")
     notes = []
     if error.context and error.context_mark and error.context_mark.line + 1 != at.line:
         start = Location(source, error.context_mark.line + 1, error.context_mark.column + 1)

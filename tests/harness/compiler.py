@@ -1,0 +1,19 @@
+"""Checks generated C++ against the embedded runtime's headers, without Bazel."""
+
+import os
+import subprocess
+
+from harness.paths import ROOT
+
+
+def compiler(out, *arguments, text):
+    """Runs the C++ compiler on `text`, for the output of `opgen generate --hook_headers --out=<out>`."""
+    includes = [f"-I{folder}" for folder in (out / "mindspore/ops", ROOT / "runtime/include", out / "hooks")]
+    command = [os.environ.get("CXX", "c++"), "-std=gnu++17", *includes, *arguments, "-xc++", "-"]
+    result = subprocess.run(command, input=text, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr[:6000]
+    return result.stdout
+
+
+def including(paths):
+    return "".join(f'#include "{path}"\n' for path in sorted(paths))
