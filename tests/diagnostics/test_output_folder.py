@@ -14,6 +14,7 @@ import pytest
 from harness.paths import ROOT
 
 RECORD = ".opgen-mindspore-2.4.json"
+RECORD_V1 = Path(__file__).with_name("record_v1.json")
 COMMON = "mindspore/ops/kernel/common/pyboost/auto_generate"
 
 
@@ -85,7 +86,7 @@ def test_an_error_leaves_the_folder_as_it_was(opgen, generate, read_tree):
 
 def test_a_record_of_version_1_is_understood(generate):
     os.makedirs("out/gone")
-    shutil.copy(Path(__file__).with_name("record_v1.json"), f"out/{RECORD}")
+    shutil.copy(RECORD_V1, f"out/{RECORD}")
     Path("out/gone/old.h").write_text("as written\n")
     Path("out/gone/edited.h").write_text("edited\n")
     assert generate()[0].endswith(" 1 removed\n")
@@ -93,9 +94,7 @@ def test_a_record_of_version_1_is_understood(generate):
 
 
 def test_a_record_cannot_name_files_outside_the_folder(generate):
-    (digests,) = list(json.loads(Path(__file__).with_name("record_v1.json").read_text())["files"].values())[
-        :1
-    ]
+    digests = json.loads(RECORD_V1.read_text())["files"]["gone/old.h"]
     outside = Path("outside.h")
     outside.write_text("as written\n")
     os.mkdir("out")
@@ -159,7 +158,7 @@ def test_a_write_that_the_system_cuts_short_leaves_nothing():
 KILL = """
 import itertools, os, signal
 function, calls = os.{0}, itertools.count(1)
-os.{0} = lambda *arguments: os.kill(os.getpid(), signal.SIGKILL) if next(calls) == {1} else function(*arguments)
+os.{0} = lambda *args: signal.raise_signal(signal.SIGKILL) if next(calls) == {1} else function(*args)
 """
 
 

@@ -29,11 +29,13 @@ _COMMANDS = {
 
 # absl has no place for what --help calls a flag's value.
 _VALUE_NAMES = {
-    **dict.fromkeys(("aclnn_config", "desc", "meta", "ops_file", "template"), "FILE"),
-    **dict.fromkeys(("backends", "ops"), "NAME,..."),
+    **dict.fromkeys(("aclnn_config", "desc", "header", "include", "meta", "native_functions"), "FILE"),
+    **dict.fromkeys(("op_table", "ops_file", "template"), "FILE"),
+    **dict.fromkeys(("backends", "dtypes", "only", "ops"), "NAME,..."),
+    **dict.fromkeys(("module", "register_function"), "NAME"),
     "allow": "KIND[:GLOB]",
-    "module": "NAME",
     "out": "DIR",
+    "shards": "N",
     "target": "T",
     "title": "TEXT",
 }

@@ -41,7 +41,7 @@ _TAKEN_CLASS_NAMES = frozenset(
 _TAKEN_CLASS_SHAPE = re.compile(
     r"[A-Z][A-Z0-9]*_\w*|E[A-Z0-9]{2,}[A-Z]"
     r"|(AbstractBase|(Base)?Tensor|\w+Imm|Node|Op|Primitive|Scalar|Value(Tuple|SimpleInfo)?)Ptr(List)?"
-    r"|[A-Z]\w*(FuncImpl|Customize|_Base)|Register\w*(Ascend|GPU|CPU|Ops|OpDefs)"
+    r"|[A-Z]\w*(FuncImpl|_Base)|Register[A-Z]\w*"
 )
 
 # Types, macros, constants, members and the implementation's own names look like these.

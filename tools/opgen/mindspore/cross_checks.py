@@ -17,23 +17,26 @@ class Identity(NamedTuple):
     class_name: str
     has_view_twin: bool
     has_dispatch: bool
+    prefixes: list[str]
     python_function: str | None
     definition: object
     location: Location
 
     def to_json(self) -> list[object]:
         definition = hashlib.sha256(repr(_without_places(self.definition)).encode()).hexdigest()[:16]
-        return [*self[:5], definition, location_to_json(self.location)]
+        return [*self[:-2], definition, location_to_json(self.location)]
 
     @staticmethod
     def from_json(row: list[Any]) -> Identity:
-        return Identity._make([*row[:6], location_from_json(row[6])])
+        return Identity._make([*row[:-1], location_from_json(row[-1])])
 
 
 def identity(op: Op) -> Identity:
     callable_from_python = op.has_function and op.dispatch is not None and op.dispatch.enabled
     function = op.function_name if callable_from_python else None
-    return Identity(op.name, op.class_name, op.is_view, op.dispatch is not None, function, op, op.location)
+    prefixes = [prefix for _, prefix in op.dispatch.prefixes] if op.dispatch else []
+    has_dispatch = op.dispatch is not None
+    return Identity(op.name, op.class_name, op.is_view, has_dispatch, prefixes, function, op, op.location)
 
 
 def location_to_json(at: Location) -> list[object]:
@@ -75,6 +78,11 @@ def check_clashes(identities: Iterable[Identity], diagnostics: Diagnostics, view
                 diagnostics.error(op.location, message, Note(owner.location, f"'{owner.name}' is here"))
                 if name == op.class_name:
                     break  # The classes that are named after it would only say the same again.
+    for op in files.values():
+        for function in {f"{prefix}Customize" for prefix in op.prefixes}:
+            if owner_of_class := claims.get(("class", function)):
+                message = f"the function '{function}' would hide the class of op '{owner_of_class.name}'"
+                diagnostics.error(op.location, message, Note(owner_of_class.location, "that op is here"))
 
 
 def _report_same_file(first: Identity, second: Identity, diagnostics: Diagnostics) -> None:
