@@ -53,7 +53,9 @@ class Op:
     def convert(self, values: Sequence[Any]) -> list[Any]:
         """A primitive has converted its init arguments already, with `convert_one`."""
         pairs = list(zip(self.arguments, values, strict=True))
-        converted = [value if argument.is_init else self._convert(argument, value) for argument, value in pairs]
+        converted = [
+            value if argument.is_init else self._convert(argument, value) for argument, value in pairs
+        ]
         for group in {argument.group for argument in self.arguments} - {None}:
             members = [i for i, argument in enumerate(self.arguments) if argument.group == group]
             self._promote([i for i in members if isinstance(converted[i], ms.Tensor)], values, converted)
@@ -69,7 +71,9 @@ class Op:
         if value is None or argument.handler is None:
             return value
         if not hasattr(arg_handler, argument.handler):
-            raise TypeError(f"For '{self.name}', MindSpore has no handler '{argument.handler}' for '{argument.name}'.")
+            raise TypeError(
+                f"For '{self.name}', MindSpore has no handler '{argument.handler}' for '{argument.name}'."
+            )
         return getattr(arg_handler, argument.handler)(self.name, argument.name, value)
 
     def _convert(self, argument: Argument, given: Any) -> Any:
@@ -81,7 +85,9 @@ class Op:
             if _is_a(value, argument.type):
                 return value
         expected = " or ".join((argument.type, *argument.casts))
-        raise TypeError(f"For '{self.name}', '{argument.name}' must be {expected}, but got {_describe(given)}.")
+        raise TypeError(
+            f"For '{self.name}', '{argument.name}' must be {expected}, but got {_describe(given)}."
+        )
 
     def _promote(self, members: list[int], given: Sequence[Any], converted: list[Any]) -> None:
         if len({converted[i].dtype for i in members}) < 2:

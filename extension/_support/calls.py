@@ -59,7 +59,7 @@ def generated(op: Op) -> Callable[..., Any]:
 
 
 def hand_bound(op: Op) -> Callable[..., Any]:
-    """For an op without `dispatch`: calls the author's binding, or else lets MindSpore find a graph kernel."""
+    """For an op without `dispatch`: calls the author's binding, or else a registered graph kernel."""
     binding = getattr(_hand_written_module(), op.name, None)
 
     def run(primitive: Primitive, *values: Any) -> Any:

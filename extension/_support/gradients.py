@@ -56,7 +56,9 @@ def recorder(op: Op, call: Callable[..., Any]) -> Callable[[list[Any]], Any]:
         outputs: list[ms.Tensor] = []
         step.result = _flatten(call(*_fill(step.arguments, inputs)), outputs)
         step.input_count = len(inputs)
-        written = _slots([layout for layout, a in zip(step.arguments, op.arguments, strict=True) if a.is_written])
+        written = _slots(
+            [layout for layout, a in zip(step.arguments, op.arguments, strict=True) if a.is_written]
+        )
         dirty = [output for output in outputs if any(output is inputs[slot] for slot in written)]
         lost = {id(inputs[slot]) for slot in written}
         context.save_for_backward(*(None if id(tensor) in lost else tensor for tensor in (*inputs, *outputs)))
@@ -72,7 +74,7 @@ def recorder(op: Op, call: Callable[..., Any]) -> Callable[[list[Any]], Any]:
         function = _find_backward(op)
         if function is None:
             raise RuntimeError(
-                f"Op '{op.name}' has no gradient. Define {op.name}_backward in the extension's `backward` file."
+                f"Op '{op.name}' has no gradient. Define {op.name}_backward in the rule's `backward` file."
             )
         # Some of MindSpore's CPU kernels silently misread strided gradients.
         dout = _fill(step.result, [gradient.contiguous() for gradient in output_gradients])
@@ -110,7 +112,9 @@ def _flat_gradients(op: Op, step: _Step, gradients: Any) -> list[ms.Tensor | Non
         if slots and gradient is not None:
             items = gradient if isinstance(gradient, (tuple, list)) else [gradient]
             if len(items) != len(slots):
-                raise TypeError(f"{op.name}_backward must give '{argument.name}' one gradient for each tensor.")
+                raise TypeError(
+                    f"{op.name}_backward must give '{argument.name}' one gradient for each tensor."
+                )
             for slot, item in zip(slots, items, strict=True):
                 flat[slot] = item
     return flat
@@ -150,7 +154,9 @@ def _for_graph(op: Op, function: Callable[..., Any]) -> Callable[..., Any]:
     wrong_count = _wrong_count(op)
 
     def backward(arguments: Any, out: Any, dout: Any) -> Any:
-        kept = _without(out, is_overwritten) if len(is_overwritten) > 1 else _without((out,), is_overwritten)[0]
+        kept = (
+            _without(out, is_overwritten) if len(is_overwritten) > 1 else _without((out,), is_overwritten)[0]
+        )
         gradients = function(*_without(arguments, is_written), kept, dout)
         if not isinstance(gradients, tuple) or len(gradients) != len(arguments):
             raise TypeError(wrong_count)

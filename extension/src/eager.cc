@@ -1,5 +1,6 @@
 #include "extension/src/eager.h"
 
+#include <cstring>
 #include <utility>
 
 #include "extension/src/dtypes.h"
@@ -21,6 +22,36 @@ Scalar ScalarOf(const ms::ValuePtr &value) {
   if (value->isa<ms::FP32Imm>()) return {double{ms::GetValue<float>(value)}};
   if (value->isa<ms::FP64Imm>()) return {ms::GetValue<double>(value)};
   return {ms::GetValue<int64_t>(value)};
+}
+
+// For a tensor on the CPU whose memory has been allocated.
+char *DataOf(const TensorPtr &tensor) {
+  if (tensor->DataSize() == 0) return nullptr;
+  auto *storage = static_cast<char *>(tensor->device_address()->GetMutablePtr());
+  return storage + tensor->storage_offset() * ElementSize(DTypeFromId(tensor->data_type()));
+}
+
+// MindSpore's own in-place copy cannot write to a strided tensor on the CPU.
+void ScatterOnCpu(const TensorPtr &contiguous, const TensorPtr &strided) {
+  const auto layout = strided->storage_info();
+  const size_t width = ElementSize(DTypeFromId(strided->data_type()));
+  const char *from = DataOf(contiguous);
+  char *to = DataOf(strided);
+  for (size_t i = 0, size = strided->DataSize(); i < size; ++i) {
+    size_t place = 0;
+    for (size_t axis = layout->shape.size(), rest = i; axis-- > 0; rest /= layout->shape[axis]) {
+      place += rest % layout->shape[axis] * layout->strides[axis];
+    }
+    std::memcpy(to + place * width, from + i * width, width);
+  }
+}
+
+void CopyBack(const TensorPtr &contiguous, const TensorPtr &strided) {
+  if (contiguous->device_address()->GetDeviceType() == DeviceType::kCPU) {
+    PyBoostUtils::DispatchRun(std::make_shared<ms::runtime::PyBoostDeviceTask>([=] { ScatterOnCpu(contiguous, strided); }));
+  } else {
+    pyboost::inplace_copy(strided, contiguous, std::make_shared<ms::BoolImm>(false));
+  }
 }
 
 // A kernel's arguments. Their memory exists only once the task runs, so `data` is filled in then.
@@ -51,8 +82,8 @@ class KernelCall {
   void Launch() {
     PyBoostUtils::MallocOpInputs(context_, inputs_);
     PyBoostUtils::MallocOpOutputs(context_, new_outputs_);
-    for (size_t i = 0; i < inputs_.size(); ++i) Locate(inputs_[i], input_arguments_[i]);
-    for (size_t i = 0; i < outputs_.size(); ++i) Locate(outputs_[i], &results_[i]);
+    for (size_t i = 0; i < inputs_.size(); ++i) input_arguments_[i]->data = DataOf(inputs_[i]);
+    for (size_t i = 0; i < outputs_.size(); ++i) results_[i].data = DataOf(outputs_[i]);
     op_.Launch(arguments_, results_);
   }
 
@@ -72,12 +103,6 @@ class KernelCall {
     } else {
       argument->scalar = ScalarOf(value);
     }
-  }
-
-  static void Locate(const TensorPtr &tensor, Argument *argument) {
-    if (argument->spec.size() == 0) return;
-    auto *storage = static_cast<char *>(tensor->device_address()->GetMutablePtr());
-    argument->data = storage + tensor->storage_offset() * ElementSize(argument->spec.dtype);
   }
 
   const Op &op_;
@@ -101,7 +126,7 @@ class PlainTensors {
 
   void WriteBack() const {
     for (const auto &[original, plain] : written_) {
-      if (plain != original) pyboost::inplace_copy(original, plain, std::make_shared<ms::BoolImm>(false));
+      if (plain != original) CopyBack(plain, original);
       original->set_need_pipeline_sync(true);
       original->BumpVersion();  // So that autograd notices if it saved the old value.
     }
@@ -118,7 +143,7 @@ class PlainTensors {
     if (tensor == nullptr) return value;
     TensorPtr plain = tensor;
     if (need_ != Need::kNothing && !plain->is_contiguous()) plain = pyboost::contiguous(plain);
-    if (need_ == Need::kContiguousFromStart && plain->storage_offset() != 0) plain = pyboost::clone(plain);
+    if (need_ == Need::kContiguousFromStart && plain->storage_offset() != 0) plain = pyboost::copy(plain);
     if (is_written) written_.emplace_back(tensor, plain);
     return plain;
   }

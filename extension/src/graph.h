@@ -1,6 +1,8 @@
 // Ops inside a graph that ms.jit compiled.
 #pragma once
 
+#include <utility>
+
 #include "extension/src/dtypes.h"
 #include "opgen/internal/op.h"
 
@@ -9,21 +11,35 @@ namespace opgen::internal {
 // Lets CPU graphs run the op's kernel function. False if another kernel has its name.
 bool RegisterGraphKernel(const Op &op);
 
-// For each argument, the number of node inputs that the compiler unfolded it into, or -1 if it did not.
-std::vector<int64_t> UnfoldedSizes(const Op &op, const mindspore::PrimitivePtr &primitive);
+// The number of inputs that the compiler unfolded a sequence into, given how many inputs are `left`.
+//
+// Note on sequences: the CPU backend either unfolds every sequence of a node or, if its primitive has the
+// attribute `input_real_tuple`, none. Tensors need the first. It records the lengths only of tensor sequences,
+// so that of an unfolded sequence of scalars is whatever the other arguments leave.
+size_t UnfoldedSize(const Op &op, const mindspore::Primitive &primitive, size_t argument, size_t left);
 
-// Gathers a node's inputs into the op's arguments. `read(input, type)` gives the Argument for one input.
-template <typename Inputs, typename Read>
-Arguments GatherArguments(const Op &op, const std::vector<int64_t> &unfolded, const Inputs &inputs, Read read) {
+// Gathers a node's inputs into the op's arguments. The reader has `Read(input, type)`, and `IsWhole(input)` to
+// tell None or a sequence from a sequence's first element.
+template <typename Inputs, typename Reader>
+Arguments GatherArguments(const Op &op, const mindspore::Primitive &primitive, const Inputs &inputs, Reader &reader) {
   Arguments arguments(op.def().args_.size());
   size_t next = 0;
+  bool has_unfolded_scalars = false;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const auto type = op.def().args_[i].arg_dtype_;
-    if (unfolded[i] < 0) arguments[i] = read(*inputs.at(next++), type);
-    for (int64_t item = 0; item < unfolded[i]; ++item) {
-      arguments[i].items.push_back(read(*inputs.at(next++), ElementOf(type)));
+    if (!IsSequence(type) || (next < inputs.size() && reader.IsWhole(*inputs[next]))) {
+      arguments[i] = reader.Read(*inputs.at(next++), type);
+      continue;
+    }
+    if (ElementOf(type) != mindspore::ops::DT_TENSOR && std::exchange(has_unfolded_scalars, true)) {
+      MS_LOG(EXCEPTION) << "For '" << op.name() << "', a graph can pass only one sequence of scalars to an op "
+                        << "that also takes a sequence of tensors.";
+    }
+    for (size_t count = UnfoldedSize(op, primitive, i, inputs.size() - next); count > 0; --count) {
+      arguments[i].items.push_back(reader.Read(*inputs.at(next++), ElementOf(type)));
     }
   }
+  if (next != inputs.size()) MS_LOG(EXCEPTION) << "For '" << op.name() << "', the graph passed too many inputs.";
   return arguments;
 }
 

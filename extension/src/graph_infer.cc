@@ -2,7 +2,6 @@
 //
 // Note on dynamic shapes: an infer function only ever sees concrete shapes and values. While some are unknown
 // it gets stand-ins, only its dtypes are believed, and MindSpore asks again once it has the real ones.
-#include <algorithm>
 #include <set>
 
 #include "extension/src/graph.h"
@@ -19,6 +18,8 @@ class Reader {
 
   bool guessed() const { return guessed_; }
   const std::set<int64_t> &known_extents() const { return known_extents_; }
+
+  static bool IsWhole(InferInfo &info) { return info.IsNone() || info.IsSequence(); }
 
   Argument Read(InferInfo &info, ms::ops::OP_DTYPE type) {
     Argument argument;
@@ -88,18 +89,8 @@ class Reader {
 
 std::vector<TensorSpec> InferInGraph(const Op &op, const ms::PrimitivePtr &primitive,
                                      const ms::ops::InferInfoPtrList &infos) {
-  // The primitive keeps its sizes even where the compiler hands over whole sequences.
-  std::vector<int64_t> unfolded = UnfoldedSizes(op, primitive);
-  if (infos.size() == unfolded.size()) {
-    for (size_t i = 0; i < infos.size(); ++i) {
-      if (!infos[i]->IsNone() && infos[i]->IsSequence()) unfolded[i] = -1;
-    }
-  }
-  const auto gather = [&](Reader &reader) {
-    return GatherArguments(op, unfolded, infos, [&](InferInfo &info, auto type) { return reader.Read(info, type); });
-  };
   Reader first(1);
-  const Arguments arguments = gather(first);
+  const Arguments arguments = GatherArguments(op, *primitive, infos, first);
   if (!first.guessed()) return op.Infer(arguments);
 
   // An unknown extent often has to equal a known one, so those are worth trying too.
@@ -108,7 +99,7 @@ std::vector<TensorSpec> InferInGraph(const Op &op, const ms::PrimitivePtr &primi
   for (size_t i = 0;; ++i) {
     try {
       Reader reader(stand_ins[i]);
-      std::vector<TensorSpec> specs = op.Infer(gather(reader));
+      std::vector<TensorSpec> specs = op.Infer(GatherArguments(op, *primitive, infos, reader));
       for (TensorSpec &spec : specs) spec.shape = {ms::abstract::Shape::kShapeRankAny};
       return specs;
     } catch (const std::exception &) {
@@ -119,11 +110,13 @@ std::vector<TensorSpec> InferInGraph(const Op &op, const ms::PrimitivePtr &primi
 
 }  // namespace
 
-std::vector<int64_t> UnfoldedSizes(const Op &op, const ms::PrimitivePtr &primitive) {
-  const ms::ValuePtr attribute = primitive->GetAttr("dyn_input_sizes");
+size_t UnfoldedSize(const Op &op, const ms::Primitive &primitive, size_t argument, size_t left) {
+  const ms::ValuePtr attribute = primitive.GetAttr("dyn_input_sizes");
   auto sizes = attribute ? ms::GetValue<std::vector<int64_t>>(attribute) : std::vector<int64_t>();
   sizes.resize(op.def().args_.size(), -1);
-  return sizes;
+  if (sizes[argument] >= 0) return sizes[argument];
+  for (size_t later = argument + 1; later < sizes.size(); ++later) left -= sizes[later] < 0 ? 1 : sizes[later];
+  return left;
 }
 
 ShapeArray Op::InferShape(const ms::PrimitivePtr &primitive, const ms::ops::InferInfoPtrList &infos) const {

@@ -35,22 +35,29 @@ Arguments ReadItems(KernelTensor &input, ms::ops::OP_DTYPE element) {
   MS_LOG(EXCEPTION) << "A sequence of tensors must have a fixed length in a graph.";
 }
 
-Argument Read(KernelTensor &input, ms::ops::OP_DTYPE type) {
-  Argument argument;
-  if (input.type_id() == ms::kMetaTypeNone) {
-    argument.is_none = true;
-  } else if (IsSequence(type)) {
-    argument.items = ReadItems(input, ElementOf(type));
-  } else if (type == ms::ops::DT_TENSOR) {
-    argument.spec = {DTypeFromId(input.dtype_id()), input.GetShapeVector()};
-    argument.data = input.device_ptr();
-  } else if (type == ms::ops::DT_STR) {
-    argument.text = input.GetValueWithCheck<std::string>();
-  } else {
-    argument.scalar = ReadScalar(input);
+struct Reader {
+  static bool IsWhole(KernelTensor &input) {
+    const ms::TypeId type = input.type_id();
+    return type == ms::kMetaTypeNone || type == ms::kObjectTypeTuple || type == ms::kObjectTypeList;
   }
-  return argument;
-}
+
+  static Argument Read(KernelTensor &input, ms::ops::OP_DTYPE type) {
+    Argument argument;
+    if (input.type_id() == ms::kMetaTypeNone) {
+      argument.is_none = true;
+    } else if (IsSequence(type)) {
+      argument.items = ReadItems(input, ElementOf(type));
+    } else if (type == ms::ops::DT_TENSOR) {
+      argument.spec = {DTypeFromId(input.dtype_id()), input.GetShapeVector()};
+      argument.data = input.device_ptr();
+    } else if (type == ms::ops::DT_STR) {
+      argument.text = input.GetValueWithCheck<std::string>();
+    } else {
+      argument.scalar = ReadScalar(input);
+    }
+    return argument;
+  }
+};
 
 class GraphKernel final : public ms::kernel::NativeCpuKernelMod {
  public:
@@ -61,17 +68,14 @@ class GraphKernel final : public ms::kernel::NativeCpuKernelMod {
     return {ms::kernel::KernelAttr().AddSkipCheckAttr(true)};
   }
 
-  bool Init(const KernelTensors &, const KernelTensors &) override {
-    unfolded_ = UnfoldedSizes(op_, primitive_);
-    return true;
-  }
+  bool Init(const KernelTensors &, const KernelTensors &) override { return true; }
 
   using NativeCpuKernelMod::Launch;
   bool Launch(const KernelTensors &inputs, const KernelTensors &, const KernelTensors &outputs) override {
-    if (getenv("OPGEN_DEBUG")) { std::cerr << op_.name() << primitive_->GetAttrsText() << "\n"; for (auto *i : inputs) std::cerr << "  in " << i->ToString() << "\n"; for (auto *i : outputs) std::cerr << "  out " << i->ToString() << "\n"; }
-    const Arguments arguments = GatherArguments(op_, unfolded_, inputs, Read);
+    Reader reader;
+    const Arguments arguments = GatherArguments(op_, *primitive_, inputs, reader);
     Arguments results;
-    for (KernelTensor *output : outputs) results.push_back(Read(*output, ms::ops::DT_TENSOR));
+    for (KernelTensor *output : outputs) results.push_back(reader.Read(*output, ms::ops::DT_TENSOR));
     op_.Launch(arguments, results);
 
     // The compiler may give an in-place output memory of its own.
@@ -87,7 +91,6 @@ class GraphKernel final : public ms::kernel::NativeCpuKernelMod {
 
  private:
   const Op &op_;
-  std::vector<int64_t> unfolded_;
 };
 
 }  // namespace

@@ -51,7 +51,9 @@ def _check_fits_wheel(op: Op, built_in: set[str], diagnostics: Diagnostics) -> N
         diagnostics.error(op.location, "an extension cannot have a communication op")
     for before, arg in pairwise(op.args):
         if before.prim_init and not arg.prim_init:
-            message = f"MindSpore passes 'prim_init' arguments last, so '{before.name}' must follow '{arg.name}'"
+            message = (
+                f"MindSpore passes 'prim_init' arguments last, so '{before.name}' must follow '{arg.name}'"
+            )
             diagnostics.error(before.location, message)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import keyword
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,17 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from opgen.diagnostics import Diagnostics, Note
 from opgen.mindspore.model import Argument, Doc, DType, Op
 from opgen.mindspore.v2_10.definition import handler_of, registered_name, written_arguments
+from opgen.mindspore.v2_10.lowering import body_kind
 
 if TYPE_CHECKING:
     from opgen.rendering import Renderer
 
-_ANNOTATIONS = {
-    **{name: f"_builtins.{name}" for name in ("int", "float", "bool", "str")},
-    "tensor": "_Tensor",
-    "TypeId": "_builtins.int",
-    "number": "_builtins.float",
-    "any": "_Any",
-}
+_BUILTINS = ("int", "float", "bool", "str", "tuple", "list")
+_ANNOTATIONS = {"tensor": "_Tensor", "TypeId": "int", "number": "float", "any": "_Any"}
 _ACCESS = (("ref", "RW_REF"), ("read", "RW_READ"), ("write", "RW_WRITE"))
 
 
@@ -66,8 +63,8 @@ def _legal(name: str) -> str:
 
 
 def _annotation(dtype: DType) -> str:
-    element = _ANNOTATIONS[dtype.element]
-    sequences = {"tuple": f"_builtins.tuple[{element}, ...]", "list": f"_builtins.list[{element}]"}
+    element = _ANNOTATIONS.get(dtype.element, dtype.element)
+    sequences = {"tuple": f"tuple[{element}, ...]", "list": f"list[{element}]"}
     return sequences.get(dtype.container or "", element)
 
 
@@ -108,7 +105,7 @@ def _parameters(op: Op) -> list[Parameter]:
 
 
 def _signature(parameters: Iterable[Parameter]) -> list[Parameter]:
-    """Python lets no required parameter follow a default. Such a one defaults to None, which the op refuses."""
+    """A required parameter cannot follow a default, so it defaults to None, which the op refuses."""
     signature: list[Parameter] = []
     for parameter in parameters:
         needs_default = parameter.default is None and signature and signature[-1].default is not None
@@ -116,11 +113,21 @@ def _signature(parameters: Iterable[Parameter]) -> list[Parameter]:
     return signature
 
 
+def _labels(op: Op) -> dict[str, str]:
+    labels = {}
+    if op.dispatch and written_arguments(op):
+        labels["side_effect_mem"] = "True"
+    # See the note on sequences in extension/src/graph.h.
+    elements = {arg.dtype.element for arg in op.args if arg.dtype.container}
+    if elements and "tensor" not in elements and body_kind(op, "cpu") == "kernel_function":
+        labels["input_real_tuple"] = "True"
+    return labels | dict(op.labels)
+
+
 def _lower(op: Op, doc: Doc | None = None) -> PythonOp:
     parameters = _parameters(op)
     init_parameters = _signature(p for p in parameters if p.arg.prim_init)
     results = [_annotation(output.dtype) for output in op.outputs]
-    writes = op.dispatch is not None and any(p.is_written for p in parameters)
     return PythonOp(
         op=op,
         class_name=registered_name(op),
@@ -131,9 +138,9 @@ def _lower(op: Op, doc: Doc | None = None) -> PythonOp:
         function_parameters=_signature(parameters),
         init_parameters=init_parameters,
         call_parameters=_signature(p for p in parameters if not p.arg.prim_init),
-        labels={**({"side_effect_mem": "True"} if writes else {}), **dict(op.labels)},
+        labels=_labels(op),
         overwritten=[op.index_of(output.inplace) if output.inplace else None for output in op.outputs],
-        result=results[0] if len(results) == 1 else f"_builtins.tuple[{', '.join(results)}]",
+        result=results[0] if len(results) == 1 else f"tuple[{', '.join(results)}]",
     )
 
 
@@ -154,4 +161,12 @@ def check_python_names(ops: Sequence[Op], diagnostics: Diagnostics) -> None:
 def python_files(renderer: Renderer, ops: Sequence[Op], docs: Mapping[str, Doc]) -> dict[str, str]:
     """Text by path within the package."""
     lowered = [_lower(op, docs.get(op.name)) for op in ops]
-    return {f"__init__.{kind}": renderer.render(f"package.{kind}.j2", ops=lowered) for kind in ("py", "pyi")}
+    shadowed = sorted({name for op in lowered for name in op.exported}.intersection(_BUILTINS))
+
+    def spell(annotation: str) -> str:
+        return re.sub(r"\w+", lambda word: "_builtins." * (word[0] in shadowed) + word[0], annotation)
+
+    return {
+        "__init__.py": renderer.render("package.py.j2", ops=lowered),
+        "__init__.pyi": renderer.render("package.pyi.j2", ops=lowered, shadowed=shadowed, spell=spell),
+    }

@@ -1,0 +1,46 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness.bazel import Workspace
+from harness.paths import ROOT
+
+_WHERE = "import importlib.util; print(importlib.util.find_spec('mindspore').origin)"
+
+
+@pytest.fixture(scope="package")
+def checkout(tmp_path_factory):
+    """This repository, with an output base of its own. Building in it downloads the wheel."""
+    with Workspace(ROOT, tmp_path_factory.mktemp("checkout") / "base") as workspace:
+        yield workspace
+        workspace.run("clean", "--expunge", "--experimental_convenience_symlinks=ignore")  # It is 3 GB.
+
+
+@pytest.fixture(scope="package")
+def mindspore_python(checkout):
+    """An interpreter that has MindSpore."""
+    checkout.run("build", "--experimental_convenience_symlinks=ignore", "//extension:python")
+    (python,) = checkout.output_base.glob("external/*opgen_mindspore/python.sh")
+    return python
+
+
+@pytest.fixture(scope="package")
+def wheel(mindspore_python):
+    """The folder of the package `mindspore`."""
+    return Path(subprocess.check_output([mindspore_python, "-c", _WHERE], text=True).strip()).parent
+
+
+@pytest.fixture
+def generate(opgen, tmp_path):
+    """Generates from YAML text or from paths, and gives the output folder."""
+
+    def run(*inputs):
+        if isinstance(inputs[0], str):
+            (tmp_path / "input_op.yaml").write_text(inputs[0], encoding="utf-8")
+            inputs = (tmp_path / "input_op.yaml", *inputs[1:])
+        result = opgen("generate", "--target=mindspore-2.10", f"--out={tmp_path / 'out'}", *inputs)
+        assert result.status == 0, result.stderr
+        return tmp_path / "out"
+
+    return run
