@@ -9,12 +9,12 @@
 #include "opgen/tensor.h"
 
 int main() {
-  auto tensor = opgen::MakeTensor(mindspore::kNumberTypeFloat32, {2}, {1, -2});
-  tensor = CREATE_PYBOOST_OP(Twice, "Ascend")->Call(tensor);
-  tensor = CREATE_PYBOOST_OP(Triple, "Ascend")->Call(tensor);
-  tensor = CREATE_PYBOOST_OP(Negate, "Ascend")->Call(tensor);
+  const auto twice = CREATE_PYBOOST_OP(Twice, "Ascend");
+  const auto triple = CREATE_PYBOOST_OP(Triple, "Ascend");
+  const auto negate = CREATE_PYBOOST_OP(Negate, "Ascend");
 
-  const std::vector<double> values = opgen::ReadTensor(tensor);
+  const auto input = opgen::MakeTensor(mindspore::kNumberTypeFloat32, {2}, {1, -2});
+  const auto values = opgen::ReadTensor(negate->Call(triple->Call(twice->Call(input))));
   std::printf("%g %g\n", values[0], values[1]);
   return values == std::vector<double>{-6, 12} ? 0 : 1;
 }

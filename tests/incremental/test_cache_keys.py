@@ -1,0 +1,76 @@
+"""Cache keys hold the templates and the generator, and nothing of the place or the mode of a build."""
+
+import pytest
+
+from harness.bazel import Workspace, having
+from harness.rebuild import Cost, rebuild
+from harness.scratch import changed, copy_sources
+
+TEMPLATES = "templates/mindspore-2.4"
+GENERATION = "--output_groups=generated_sources"
+
+
+def replaced(checkout, path, old, new):
+    return {path: checkout.read(path).replace(old, new)}
+
+
+def test_another_checkout_output_base_and_user_run_nothing(checkout, subject, tmp_path):
+    checkout.run("build", *subject.targets)
+    root = copy_sources(tmp_path / "somewhere/else", checkout.root)
+    with Workspace(root, tmp_path / "output") as other:
+        other.write("user.bazelrc", checkout.read("user.bazelrc"))
+        other.environment |= {"USER": "other", "LOGNAME": "other", "LC_ALL": "C", "TZ": "Asia/Tokyo"}
+        other.environment["PATH"] += f":{tmp_path}"
+        cost = Cost(other.build(*subject.targets))
+    assert [action for action in cost.actions if not action.cache_hit] == []
+    assert subject.op in cost.generated
+    assert subject.op in cost.compiled
+
+
+def test_one_backends_template_compiles_no_other_backend(checkout, subject):
+    block = "{% block includes %}\n"
+    edit = replaced(checkout, f"{TEMPLATES}/gpu.cc.j2", block, f"{block}#include <utility>\n")
+    gpu = f"//{subject.consumers}:gpu"
+    with changed(checkout, edit):
+        cost = rebuild(checkout, *subject.targets, gpu)
+    assert cost.compiled == [subject.bystander]
+    (compile_action,) = having("CppCompile", cost.actions)
+    assert compile_action.target.endswith(gpu)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (f"{TEMPLATES}/op.h.j2", "{{ banner }}", "{{ banner }} Edited."),
+        ("tools/opgen/rendering.py", "Do not edit.", "Do not edit. Edited."),
+    ],
+    ids=["template", "generator"],
+)
+def test_a_live_worker_gives_what_a_cold_build_gives(checkout, subject, path, old, new):
+    arguments = (f"//{subject.package}:pyboost_ascend", GENERATION, "--disk_cache=")
+    checkout.run("clean")
+    before = checkout.build(*arguments)
+    assert {action.runner for action in before} == {"worker"}
+    assert not any(b"Edited." in text for text in checkout.outputs(before).values())
+
+    with changed(checkout, replaced(checkout, path, old, new)):
+        checkout.run("build", *arguments)
+        warm = checkout.outputs(before)
+        cold = checkout.outputs(checkout.misses_after_clean(*arguments))  # `clean` ends the workers too.
+    assert warm == cold
+    assert any(b"Edited." in text for text in warm.values())
+
+
+def test_another_compilation_mode_generates_nothing_with_path_mapping(checkout, subject):
+    arguments = (*subject.targets, "--output_groups=generated_sources,classes", "--config=path-mapping")
+    fastbuild = checkout.misses_after_clean(*arguments, "-c", "fastbuild")
+    checkout.run("clean")
+    opt = Cost(checkout.build(*arguments, "-c", "opt"))
+    assert [action for action in opt.actions if not action.cache_hit] == []
+    assert subject.op in opt.generated
+    assert len(opt.actions) == len(fastbuild)
+
+    # What came from the other mode's cache entries compiles.
+    compiled = Cost(checkout.misses(f"//{subject.consumers}:gpu", "--config=path-mapping", "-c", "opt"))
+    assert compiled.generated == []
+    assert subject.bystander in compiled.compiled
