@@ -2,7 +2,7 @@
 
 visibility("//...")
 
-_FOLDERS = ["mindspore/ccsrc", "mindspore/core", "mindspore/ops", "third_party/securec"]
+_FOLDERS = ["include", "mindspore/ccsrc", "mindspore/core", "mindspore/ops", "third_party/securec"]
 
 _INCLUDES = [".", "third_party", "third_party/securec/include"] + ["mindspore/" + folder for folder in [
     "ops",
