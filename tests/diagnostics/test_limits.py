@@ -21,6 +21,7 @@ EXPANSION = "aliases expand the file over the limit of 200,000 YAML nodes or 16 
 OVER = {
     "size": ("#" * (4 << 20) + "\n", "the file is over the limit of 4 MiB"),
     "nodes": ("[" + "1," * 200_000 + "]", "the file is over the limit of 200,000 YAML nodes"),
+    "repeated keys": ("a: 1\n" * 100_000, "the file is over the limit of 200,000 YAML nodes"),
     "flow nesting": ("[" * 1_000_000, "nesting is over the limit of 64 levels"),
     "block nesting": ("- " * 1_000_000, "nesting is over the limit of 64 levels"),
     "nesting by alias": (laughs("[]", lambda a: f"[{a}]", 70), "nesting is over the limit of 64 levels"),

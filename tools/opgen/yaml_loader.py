@@ -34,7 +34,7 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 def load_yaml(source: Source, diagnostics: Diagnostics) -> Node | None:
     """The file's one document, or None, with a warning, if it is empty. Raises InputError."""
-    builder = _Builder(source, diagnostics)
+    builder = _Builder(source)
     try:
         root = builder.document()
     except yaml.YAMLError as error:
@@ -45,6 +45,9 @@ def load_yaml(source: Source, diagnostics: Diagnostics) -> Node | None:
         raise InputError(builder.position(), "invalid YAML: this number is out of range") from None
     if not source.text.isascii() and (pasted := _pasted_text_error(source, _MISREAD, builder.prose)):
         raise pasted
+    for first, key in builder.repeated:  # Only now, so that a file that is refused costs no more than that.
+        ignored = Note(first.location, "this one is ignored")
+        diagnostics.warn("repeated-key", key.location, f"key {key.describe()} is repeated", ignored)
     if root is None or root.is_null:
         diagnostics.warn("empty-file", Location(source), "the file is empty")
         return None
@@ -52,13 +55,13 @@ def load_yaml(source: Source, diagnostics: Diagnostics) -> Node | None:
 
 
 class _Builder:
-    def __init__(self, source: Source, diagnostics: Diagnostics) -> None:
+    def __init__(self, source: Source) -> None:
         self._source = source
-        self._diagnostics = diagnostics
         self._anchors: dict[str, tuple[Node, int, int, int]] = {}  # The node; its nodes, text and height.
         self._nodes = 0
         self._text = 0
         self._deepest = 0
+        self.repeated: list[tuple[Scalar, Scalar]] = []  # A key, and its next occurrence.
         self.prose: list[
             range
         ] = []  # The further lines of block and quoted text, where any character is welcome.
@@ -159,10 +162,7 @@ class _Builder:
             if key.text in merged:
                 merged.remove(key.text)
             elif key.text in entries:
-                first = Note(entries[key.text][0].location, "this one is ignored")
-                self._diagnostics.warn(
-                    "repeated-key", key.location, f"key {key.describe()} is repeated", first
-                )
+                self.repeated.append((entries[key.text][0], key))
             entries[key.text] = key, value
         return mapping
 
