@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.measuring import MINDSPORE, Paired, Row, paired, run_process, timed
 from harness.paths import CORPUS
+from harness.torch_schemas import native_functions
 
 
 def rows(scratch: Path, repeats: int) -> Iterator[Row]:
@@ -28,3 +29,5 @@ def rows(scratch: Path, repeats: int) -> Iterator[Row]:
     yield mindspore.row("opgen generate: MindSpore 2.4 corpus", 0.7)
     yield Row("opgen generate: its peak memory", max(peaks), "MB", 100)
     yield generate("--target=paddle", CORPUS / "paddle/yaml").row("opgen generate: Paddle corpus", 1)
+    executorch = ("--target=executorch", "--override", f"--native_functions={native_functions()}")
+    yield generate(*executorch, CORPUS / "executorch/yaml").row("opgen generate: ExecuTorch corpus", 1)

@@ -10,7 +10,7 @@ import pytest
 
 from harness.compiler import compiler, including
 from harness.paths import ROOT
-from opgen.mindspore.cpp_names import KEYWORDS
+from opgen.cpp_keywords import KEYWORDS
 
 DEFAULTS = {
     "tensor": ["None"],

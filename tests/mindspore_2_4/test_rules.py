@@ -74,7 +74,7 @@ pyboost_cc_library(
 )
 cc_library(name = "user", srcs = ["user.cc"], deps = [":lib"], testonly = True)
 pyboost_cc_library(
-    name = "elsewhere", ops = [":ops"], backend = "gpu", target_compatible_with = ["@platforms//:incompatible"],
+    name = "elsewhere", ops = [":ops"], target_compatible_with = ["@platforms//:incompatible"],
 )""",
         **{"a_op.yaml": op("a"), "user.cc": ""},
     )
@@ -173,7 +173,7 @@ cc_binary(name = "main", srcs = ["main.cc"], deps = [":lib"])""",
         **{
             "a_op.yaml": op("a", None),
             "include/infer/ops_func_impl/a.h": header,
-            "main.cc": '#include "ops/op_def.h"\nint main() { return mindspore::ops::GetOpDef("A") ? 42 : 0; }',
+            "main.cc": '#include "ops/op_def.h"\nint main() { return 42*!!mindspore::ops::GetOpDef("A"); }',
         },
     )
     # With the generated declaration this would not link, for lack of AInferShape.
@@ -206,8 +206,8 @@ def test_a_source_tree_as_the_runtime(workspace, package):
     here = package(
         OPS % ""
         + """
-pyboost_cc_library(name = "lib", ops = [":ops"], backend = "cpu", runtime = "@mindspore//:runtime", only = ["a"],
-                   bindings = True, shards = 0)""",
+pyboost_cc_library(name = "lib", ops = [":ops"], backend = "cpu", runtime = "@mindspore//:runtime",
+                   only = ["a"], bindings = True, shards = 0)""",
         **{f"{name}_op.yaml": op(name) for name in ("a", "b", "cast")},
     )
     assert set(compiles(workspace, f"{here}:lib")) == {

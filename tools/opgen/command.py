@@ -41,7 +41,7 @@ class Run:
         return Renderer(self.sources, folder, self.flags.template, self.flags.built_in_template)
 
     def write(self, files: dict[str, str]) -> None:
-        """Writes a Bazel action's declared outputs, unless there were errors."""
+        """Writes a few files by path, unless there were errors."""
         self.diagnostics.stop_on_errors()
         write_files({str(self.sources.base / path): text.encode() for path, text in files.items()})
 

@@ -6,7 +6,7 @@ import fnmatch
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # Users name these in --allow and in BUILD files, so a name never changes.
 WARNING_KINDS = {
@@ -74,6 +74,15 @@ class Location(NamedTuple):
         before = shown[: self.column - 1 - start]
         indent = sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in before)
         return f"\n  {shown.rstrip()}\n  {' ' * indent}^"
+
+    def pack(self) -> list[object]:
+        """As JSON for a later action, which can then show the line without reading the file."""
+        return [self.source.path, self.line, self.column, self.source.line(self.line)]
+
+    @staticmethod
+    def unpack(packed: list[Any]) -> Location:
+        path, line, column, text = packed
+        return Location(Source(path, "\n" * (line - 1) + text), line, column)
 
     def to_json(self) -> dict[str, object]:
         return {"file": self.source.path, "line": self.line, "column": self.column}
@@ -148,6 +157,13 @@ class Diagnostics:
         path = location.source.path
         if not any(kind == allowed and _matches(path, glob) for allowed, glob in self._allowed):
             self.add(Diagnostic("error" if self._strict else "warning", location, message, kind, notes))
+
+    def adopt(self, diagnostic: Diagnostic) -> None:
+        """Takes over what a lenient Diagnostics found, and applies `strict` and `allow` to it."""
+        if diagnostic.kind is None:
+            self.add(diagnostic)
+        else:
+            self.warn(diagnostic.kind, diagnostic.location, diagnostic.message, *diagnostic.notes)
 
     def add(self, diagnostic: Diagnostic) -> None:
         # Keyed, because a YAML alias brings the same mistake up once for each use.

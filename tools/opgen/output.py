@@ -62,7 +62,7 @@ def sync_folder(folder: Path, target: str, files: Mapping[str, str]) -> Summary:
 def _write_tree(root: str, contents: Mapping[str, bytes]) -> None:
     """Stages every file before it replaces any, so a full disk leaves the old ones as they were.
 
-    The stage is one hidden folder, which no build's glob looks into, and a new subfolder moves out of it whole.
+    The stage is one hidden folder that no build's glob looks into. A new subfolder moves out of it whole.
     """
     stage = f"{root}{_PARTIAL}/"
     shutil.rmtree(stage, ignore_errors=True)  # Of a run that was killed.

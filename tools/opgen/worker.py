@@ -43,7 +43,7 @@ def serve(requests: Iterable[str], responses: TextIO) -> None:
 
 def main(arguments: Sequence[str]) -> NoReturn:
     if "--persistent_worker" in arguments:
-        # The protocol gets a descriptor of its own. Stray output, even from C, then lands in the worker's log.
+        # The protocol gets a descriptor of its own, so stray output, even from C, lands in the log.
         responses = os.fdopen(os.dup(1), "w", encoding="utf-8")
         os.dup2(2, 1)
         serve(sys.stdin, responses)

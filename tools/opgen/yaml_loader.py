@@ -62,9 +62,7 @@ class _Builder:
         self._text = 0
         self._deepest = 0
         self.repeated: list[tuple[Scalar, Scalar]] = []  # A key, and its next occurrence.
-        self.prose: list[
-            range
-        ] = []  # The further lines of block and quoted text, where any character is welcome.
+        self.prose: list[range] = []  # The later lines of block and quoted text, where anything goes.
 
     def document(self) -> Node | None:
         self._parser = _Parser(self._source.text)

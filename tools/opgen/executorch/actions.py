@@ -7,17 +7,16 @@ import json
 from absl import flags
 
 from opgen.command import PRIVATE, Command, Run, define_template_flags
-from opgen.diagnostics import Note
+from opgen.diagnostics import Location, Note
 from opgen.executorch.emit import define_register_flag, emit
 from opgen.executorch.index import clash_message, define_index_flags, load_index
-from opgen.mindspore.cross_checks import location_from_json, location_to_json
 
 
 def _generate(run: Run) -> None:
     parts = dict(zip(run.paths[::2], run.paths[1::2], strict=True))
     index = load_index(run, list(parts))
     files = emit(run, index, parts)
-    rows = [[row.entry.op, row.key, location_to_json(row.kernel.written.location)] for row in index.rows]
+    rows = [[row.entry.op, row.key, row.kernel.written.location.pack()] for row in index.rows]
     files["keys.json"] = json.dumps({"label": run.flags.label, "rows": rows})
     folder = run.flags.header.removesuffix("kernels.h")
     run.write({folder + path: text for path, text in files.items()})
@@ -34,7 +33,7 @@ def _validate(run: Run) -> None:
             label, first = holders[op, key]
             message = f"{clash_message(op, key)}: one in {library['label']}, and one in {label}"
             run.diagnostics.error(
-                location_from_json(place), message, Note(location_from_json(first), "the other one is here")
+                Location.unpack(place), message, Note(Location.unpack(first), "the other one is here")
             )
     run.write({run.flags.passed: ""})
 

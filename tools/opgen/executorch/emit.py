@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from absl import flags
 
 from opgen.command import Run
+from opgen.cpp_keywords import KEYWORDS
 from opgen.diagnostics import UsageError
 from opgen.executorch.index import Index
 from opgen.executorch.lowering import lower
-from opgen.mindspore.cpp_names import KEYWORDS
 
 
 def define_register_flag(values: flags.FlagValues) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
+from opgen.cpp_keywords import KEYWORDS
 from opgen.diagnostics import Diagnostics, InputError, Source, did_you_mean
 from opgen.executorch.model import DTYPES, Entry, Kernel, TensorMeta
 from opgen.executorch.schema import parse_op_name, parse_schema
-from opgen.mindspore.cpp_names import KEYWORDS
 from opgen.nodes import Mapping, Node, Scalar
 from opgen.words import Word
 from opgen.yaml_loader import load_yaml

@@ -7,11 +7,11 @@ import json
 from absl import flags
 
 from opgen.command import PRIVATE, Command, Run, define_template_flags
+from opgen.cpp_keywords import KEYWORDS
 from opgen.diagnostics import UsageError
 from opgen.fused_kernels.description import Description, read_description, read_op_table
 from opgen.fused_kernels.json_loader import load_json
 from opgen.fused_kernels.launch import Launch, plan_launch, remap_metadata, support
-from opgen.mindspore.cpp_names import KEYWORDS
 from opgen.nodes import Node
 from opgen.words import Word
 

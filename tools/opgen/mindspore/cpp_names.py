@@ -5,17 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-KEYWORDS = frozenset(
-    """
-    alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await co_return
-    co_yield compl concept const const_cast consteval constexpr constinit continue decltype default delete
-    do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long
-    mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register
-    reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch
-    template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual
-    void volatile while xor xor_eq
-    """.split()  # noqa: SIM905
-)
+from opgen.cpp_keywords import KEYWORDS
 
 # The C library's and the compilers' macros whose names do not look like one.
 _MACRO = re.compile(

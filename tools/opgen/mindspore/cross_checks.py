@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from opgen.diagnostics import Diagnostics, Location, Note, Source, did_you_mean, quoted
+from opgen.diagnostics import Diagnostics, Location, Note, did_you_mean, quoted
 from opgen.mindspore.model import BACKENDS, Op
 
 
@@ -24,11 +24,11 @@ class Identity(NamedTuple):
 
     def to_json(self) -> list[object]:
         definition = hashlib.sha256(repr(_without_places(self.definition)).encode()).hexdigest()[:16]
-        return [*self[:-2], definition, location_to_json(self.location)]
+        return [*self[:-2], definition, self.location.pack()]
 
     @staticmethod
     def from_json(row: list[Any]) -> Identity:
-        return Identity._make([*row[:-1], location_from_json(row[-1])])
+        return Identity._make([*row[:-1], Location.unpack(row[-1])])
 
 
 def identity(op: Op) -> Identity:
@@ -37,15 +37,6 @@ def identity(op: Op) -> Identity:
     prefixes = [prefix for _, prefix in op.dispatch.prefixes] if op.dispatch else []
     has_dispatch = op.dispatch is not None
     return Identity(op.name, op.class_name, op.is_view, has_dispatch, prefixes, function, op, op.location)
-
-
-def location_to_json(at: Location) -> list[object]:
-    return [at.source.path, at.line, at.column, at.source.line(at.line)]
-
-
-def location_from_json(row: list[Any]) -> Location:
-    path, line, column, text = row
-    return Location(Source(path, "\n" * (line - 1) + text), line, column)
 
 
 def _without_places(value: object) -> object:
@@ -75,6 +66,8 @@ def check_clashes(identities: Iterable[Identity], diagnostics: Diagnostics, view
             owner = claims.setdefault((kind, name), op)
             if owner is not op:
                 message = f"ops '{op.name}' and '{owner.name}' both have the {kind} '{name}'"
+                if view_twins and name.endswith("View") and (op.has_view_twin or owner.has_view_twin):
+                    message += "; for ops of a release after 2.4, use the target mindspore-2.10"
                 diagnostics.error(op.location, message, Note(owner.location, f"'{owner.name}' is here"))
                 if name == op.class_name:
                     break  # The classes that are named after it would only say the same again.

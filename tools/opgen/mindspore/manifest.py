@@ -26,8 +26,8 @@ def names_of(op: Op) -> OpNames:
     return OpNames(op.name, op.class_name, op.is_view, True, dispatch.enabled, backends)
 
 
-def write_manifest(ops: Iterable[Op]) -> str:
-    return json.dumps(sorted(map(names_of, ops)))
+def write_manifest(ops: Iterable[OpNames]) -> str:
+    return json.dumps(sorted(ops))
 
 
 def read_manifests(texts: Iterable[str]) -> list[OpNames]:

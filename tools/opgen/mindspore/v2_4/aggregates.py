@@ -23,7 +23,7 @@ _LISTINGS = (
 
 
 def listings(renderer: Renderer, declared: Sequence[OpNames], compiled: Sequence[OpNames]) -> dict[str, str]:
-    """The umbrella headers, which list `declared`; the bindings of `compiled`; and the code that ops share."""
+    """The umbrella headers, which list `declared`; the bindings of `compiled`; and what ops share."""
     files = {path: renderer.render(f"{path.rpartition('/')[2]}.j2", ops=declared) for path in _LISTINGS}
     bound = [op for op in compiled if op.has_dispatch]
     files[f"{layout.BINDINGS}/pyboost_functions.cc"] = renderer.render("pyboost_functions.cc.j2", ops=bound)

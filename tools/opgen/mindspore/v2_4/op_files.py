@@ -28,7 +28,7 @@ def plan(op: Op, aclnn: Mapping[str, str], backends: Collection[str] = BACKENDS)
     name = op.name
     call = lower_call(op) if op.dispatch else None
     definition = {"op": lower_definition(op)}
-    interface = call and {"op": call}
+    interface = {"op": call} if call else None
     yield Planned(f"{layout.OP_DEF}/primitives/{name}.h", "primitive.h.j2", definition)
     yield Planned(f"{layout.OP_DEF}/defs/{name}.cc", "op_def.cc.j2", definition)
     yield Planned(f"{layout.HOOKS}/infer/ops_func_impl/{name}.h", "infer_hook.h.j2", definition)
@@ -38,8 +38,8 @@ def plan(op: Op, aclnn: Mapping[str, str], backends: Collection[str] = BACKENDS)
 
     kinds = set()
     for backend in backends:
-        body = call and lower_body(op, call, backend, aclnn)
-        context = body and {"op": call, "body": body}
+        body = lower_body(op, call, backend, aclnn) if call else None
+        context = {"op": call, "body": body} if body else None
         kind = body.kind if body else None
         kinds.add(kind)
         folder = layout.backend_folder(backend)

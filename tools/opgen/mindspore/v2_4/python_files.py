@@ -82,7 +82,7 @@ def _wrapper(op: Op, doc: Doc | None, taken: frozenset[str]) -> Wrapper:
         for index, arg in enumerate(op.args)
     ]
     function = _legal(op.function_name.removesuffix(_SUFFIX), taken, set())
-    text = doc and "\n" + textwrap.indent(doc.description.strip("\n").rstrip(), "    ") + "\n    "
+    text = "\n" + textwrap.indent(doc.description.strip("\n").rstrip(), "    ") + "\n    " if doc else None
     return Wrapper(op.name, op.class_name, function, args, _has_inner_prim(op), text)
 
 
