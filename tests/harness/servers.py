@@ -33,6 +33,24 @@ http {{
 }}
 """
 
+_BUILDGRID_CONFIG = """\
+server:
+  - !channel {{address: "127.0.0.1:{port}", insecure-mode: true}}
+authorization: {{method: none}}
+monitoring: {{enabled: false}}
+storages:
+  - !lru-storage &blobs {{size: 256M}}
+caches:
+  - !lru-action-cache &results {{storage: *blobs, max-cached-refs: 10000, allow-updates: true}}
+instances:
+  - name: ""
+    services:
+      - !action-cache {{cache: *results}}
+      - !cas {{storage: *blobs}}
+      - !bytestream {{storage: *blobs}}
+thread-pool-size: 100
+"""
+
 _HOST_FOLDERS = ["/usr", "/bin", "/lib", "/lib64"]  # The compiler is the host's.
 
 
@@ -41,15 +59,23 @@ def http_cache(folder):
     """nginx with WebDAV, which keeps its entries in `folder`/cache. Gives its address."""
     port = _free_port()
     (folder / "nginx.conf").write_text(_NGINX_CONFIG.format(port=port))
-    with _serving(
-        [_installed("nginx") / "nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"], port, folder
-    ):
+    command = [_installed("nginx") / "nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+    with _serving(command, port, folder):
         yield f"http://127.0.0.1:{port}"
 
 
 @contextmanager
-def grpc_server(folder):
-    """buildbox-casd, which is both a cache and an executor. Gives its address."""
+def grpc_cache(folder):
+    """BuildGrid, which keeps its entries in memory. Gives its address."""
+    port, config = _free_port(), folder / "buildgrid.yml"
+    config.write_text(_BUILDGRID_CONFIG.format(port=port))
+    with _serving([_installed("buildgrid") / "bgd", "server", "start", config], port, folder):
+        yield f"grpc://127.0.0.1:{port}"
+
+
+@contextmanager
+def executor(folder):
+    """buildbox-casd, for Bazel 8 or later: 7 speaks too old a protocol. Gives its address."""
     port, programs = _free_port(), _installed("buildbox")
     mounts = [f"{Path(path).resolve()}:{path}" for path in _HOST_FOLDERS if Path(path).exists()]
     command = [

@@ -14,14 +14,21 @@ def replaced(checkout, path, old, new):
     return {path: checkout.read(path).replace(old, new)}
 
 
-def test_another_checkout_output_base_and_user_run_nothing(checkout, subject, tmp_path):
-    checkout.run("build", *subject.targets)
-    root = copy_sources(tmp_path / "somewhere/else", checkout.root)
-    with Workspace(root, tmp_path / "output") as other:
-        other.write("user.bazelrc", checkout.read("user.bazelrc"))
-        other.environment |= {"USER": "other", "LOGNAME": "other", "LC_ALL": "C", "TZ": "Asia/Tokyo"}
-        other.environment["PATH"] += f":{tmp_path}"
-        cost = Cost(other.build(*subject.targets))
+@pytest.fixture(scope="session")
+def elsewhere(tmp_path_factory):
+    """Another path, output base and environment."""
+    folder = tmp_path_factory.mktemp("elsewhere")
+    (folder / "home/clone").mkdir(parents=True)
+    with Workspace(folder / "home/clone", folder / "output") as workspace:
+        workspace.environment |= {"USER": "other", "LOGNAME": "other", "LC_ALL": "C", "TZ": "Asia/Tokyo"}
+        workspace.environment["PATH"] += f":{folder}"
+        yield workspace
+
+
+def test_another_checkout_output_base_and_user_run_nothing(checkout, elsewhere, subject):
+    copy_sources(elsewhere.root, checkout.root)
+    elsewhere.write("user.bazelrc", checkout.read("user.bazelrc"))
+    cost = Cost(elsewhere.build(*subject.targets))
     assert [action for action in cost.actions if not action.cache_hit] == []
     assert subject.op in cost.generated
     assert subject.op in cost.compiled

@@ -1,0 +1,67 @@
+"""A published copy of the rules, and a stranger's repository that uses it."""
+
+import hashlib
+import shutil
+import subprocess
+from typing import NamedTuple
+
+import pytest
+
+from harness.bazel import Workspace, offline_bazelrc
+from harness.scratch import copy_sources
+
+
+class Release(NamedTuple):
+    """Named like the placeholders of docs/getting-started.md."""
+
+    repository: str
+    commit: str
+    archive: str
+    sha256: str
+
+
+class Stranger(Workspace):
+    """Lives at e2e/smoke in a copy of the checkout. Only its .bazelrc knows of the offline stand-ins."""
+
+    def __init__(self, folder, version=None):
+        super().__init__(copy_sources(folder / "rules") / "e2e/smoke", folder / "output", version)
+        self.flags = offline_bazelrc(version) + f"common --disk_cache={folder / 'cache'}\n"
+        self.smoke = {
+            str(path.relative_to(self.root)): path.read_text()
+            for path in self.root.rglob("*")
+            if path.is_file()
+        }
+
+    def hold(self, files):
+        """Replaces all its files. The server and what it has fetched stay."""
+        for path in self.root.iterdir():
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        for path, text in (files | {".bazelrc": files[".bazelrc"] + self.flags}).items():
+            self.write(path, text)
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    repository, archive = copy_sources(folder / "rules_opgen"), folder / "rules_opgen.tar.gz"
+
+    def git(*arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+        return subprocess.check_output(["git", *identity, *arguments], cwd=repository, text=True).strip()
+
+    git("init", "-q")
+    git("add", ".")
+    git("commit", "-qm", "Release")
+    git("archive", "-o", archive, "HEAD")
+    digest = hashlib.sha256(archive.read_bytes()).hexdigest()
+    return Release(repository.as_uri(), git("rev-parse", "HEAD"), archive.as_uri(), digest)
+
+
+@pytest.fixture(scope="module")
+def stranger(request, tmp_path_factory):
+    """On the Bazel version that a test gives as an indirect parameter, or else the default one."""
+    with Stranger(tmp_path_factory.mktemp("stranger"), getattr(request, "param", None)) as workspace:
+        yield workspace

@@ -1,0 +1,100 @@
+"""Each way of taking the rules, and of giving them a Python, on the default Bazel."""
+
+import re
+import shlex
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from harness.bazel import having
+from harness.manual import commands_in, files_in
+from harness.rebuild import Cost
+from harness.scratch import copy_sources
+
+PAGE = "docs/getting-started.md"
+OPS = ["negate", "triple", "twice"]
+INTERPRETER = Path(sys.executable).resolve()
+
+
+def assert_computes(stranger, *flags):
+    assert "\n-6 12\n" in stranger.run("test", "//:smoke_test", "--test_output=all", *flags).stdout
+
+
+def generated_afresh(stranger, *flags):
+    """The generated files, and the command line of one action that generates."""
+    actions = stranger.misses_after_clean("//:sources", "--disk_cache=", *flags)
+    assert Cost(actions).generated == OPS
+    command = stranger.run("aquery", 'mnemonic("OpgenSplit", //:ops)', *flags).stdout
+    return stranger.outputs(having("OpgenGenerate", actions)), command.partition("Command Line:")[2]
+
+
+def test_local_override(stranger):
+    stranger.hold(stranger.smoke)
+    assert_computes(stranger)
+
+
+def test_a_users_own_python_needs_nothing_fetched(stranger):
+    stranger.hold(stranger.smoke)
+    expected, _ = generated_afresh(stranger)
+
+    # The default toolchain cannot be fetched without a Python to run pip.
+    no_pip = f"--repo_env=OPGEN_PYTHON={stranger.root / 'absent'}"
+    assert "opgen_python" in stranger.run("build", "//:sources", no_pip, check=False).stderr
+
+    stranger.write("python/BUILD.bazel", files_in(PAGE, interpreter=INTERPRETER)["python/BUILD.bazel"])
+    stranger.write(
+        "MODULE.bazel", stranger.read("MODULE.bazel") + 'register_toolchains("//python:toolchain")\n'
+    )
+    for package in ["absl", "jinja2", "markupsafe", "yaml"]:
+        copy_sources(stranger.root / "python/site" / package, Path(find_spec(package).origin).parent)
+    outputs, command = generated_afresh(stranger, no_pip)
+    assert outputs == expected
+    assert f"exec {INTERPRETER} " in command
+
+
+@pytest.mark.full
+def test_the_hosts_python_gives_the_same_bytes(stranger):
+    stranger.hold(stranger.smoke)
+    expected, _ = generated_afresh(stranger)
+    outputs, command = generated_afresh(stranger, f"--repo_env=OPGEN_PYTHON={sys.executable}")
+    assert outputs == expected
+    assert f"exec {INTERPRETER} " in command
+    (fingerprint,) = stranger.output_base.glob("external/*opgen_python/python/FINGERPRINT")
+    assert sys.version in fingerprint.read_text()
+
+
+@pytest.mark.full
+def test_git_override(stranger, release):
+    module = files_in(PAGE, **release._asdict())["MODULE.bazel"]
+    vendor = "".join(stranger.smoke["MODULE.bazel"].partition('bazel_dep(name = "vendor_ops")')[1:])
+    stranger.hold(stranger.smoke | {"MODULE.bazel": module + vendor})
+    assert_computes(stranger)
+
+
+@pytest.mark.full
+def test_getting_started_does_what_it_says(stranger, release):
+    files = files_in(PAGE, **release._asdict())
+    # An empty WORKSPACE.bzlmod stops Bazel 7 from downloading what its default WORKSPACE names.
+    stranger.hold({path: files[path] for path in files if path != "WORKSPACE"} | {"WORKSPACE.bzlmod": ""})
+    commands = commands_in(PAGE)
+    assert len(commands) == 3
+    for command, expected in commands:
+        program, *arguments = shlex.split(command)
+        if program == "bazel":
+            assert stranger.run(*arguments).stdout == expected
+        else:
+            assert subprocess.check_output([program, *arguments], cwd=stranger.root, text=True) == expected
+
+
+@pytest.mark.full
+def test_workspace_archive(stranger, release):
+    workspace = files_in(PAGE, **release._asdict())["WORKSPACE"]
+    vendor = re.search(r'local_repository\(\s*name = "vendor_ops".*', stranger.smoke["WORKSPACE"], re.DOTALL)[
+        0
+    ]
+    files = stranger.smoke | {"WORKSPACE": workspace + vendor}
+    stranger.hold({path: files[path] for path in files if path not in ("MODULE.bazel", "WORKSPACE.bzlmod")})
+    assert_computes(stranger, "--config=workspace")
