@@ -3,6 +3,7 @@
 import inspect
 import unittest
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import example_ops
@@ -199,6 +200,17 @@ class Values(unittest.TestCase):
         weight = ms.Parameter(ms.common.initializer.initializer(3.0, [2], ms.float32), name="weight")
         assert_array_equal(example_ops.affine(ones(2), weight).asnumpy(), [3, 3])
 
+    def test_calls_from_several_threads(self):
+        def count(total):
+            for _ in range(200):
+                total = example_ops.axpy(one, total)
+            return total
+
+        one = ones(1)
+        with ThreadPoolExecutor(3) as threads:
+            totals = list(threads.map(count, [one] * 3))
+        self.assertEqual([total.item() for total in totals], [201] * 3)
+
     def test_a_traced_graph(self):
         traced = ms.jit(axpy, capture_mode="trace")
         for value in (1, 2):
@@ -255,6 +267,20 @@ class Gradients(unittest.TestCase):
                 dx, dy = grad(loss, (0, 1))(ones(2, 3), ones(2, 3, dtype=ms.float64))
                 self.assertEqual((dx.dtype, dy.dtype), (ms.float32, ms.float64))
                 assert_array_equal(dx.asnumpy(), 2 * weights.asnumpy().T)
+
+    def test_a_cells_parameters(self):
+        class Scale(ms.nn.Cell):
+            def __init__(self):
+                super().__init__()
+                self.weight = ms.Parameter(ones(2), name="weight")
+
+            def construct(self, x):
+                return example_ops.affine(x, self.weight).sum()
+
+        cell = Scale()
+        for wrap in MODES.values():
+            (gradient,) = wrap(ms.grad(cell, None, cell.trainable_params()))(ms.Tensor([3.0, 4.0]))
+            assert_array_equal(gradient.asnumpy(), [3, 4])
 
     def test_an_unused_output(self):
         def loss(x):

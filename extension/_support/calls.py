@@ -39,7 +39,7 @@ def generated(op: Op) -> Callable[..., Any]:
     """For an op with `dispatch`. The result takes the primitive, and then every argument."""
     native = _opgen.bind(op.name)
     records_gradients = _pynative_executor._executor.requires_grad
-    call_and_record = gradients.recorder(op, native)
+    call_and_record = gradients.recorder(op)
     always_convert = any(argument.has_own_handler and not argument.is_init for argument in op.arguments)
 
     def run(primitive: Primitive, *values: Any) -> Any:
@@ -51,24 +51,22 @@ def generated(op: Op) -> Callable[..., Any]:
         if tracer and tracer.compiled:
             return tracer.default_output()
         converted = op.convert(values)
-        result = call_and_record(converted) if records_gradients() else native(*converted)
+        result = call_and_record(native, converted) if records_gradients() else native(*converted)
         return tracer.run_op(primitive, result, *converted) if tracer else result
 
-    run.op = op
     return run
 
 
 def hand_bound(op: Op) -> Callable[..., Any]:
     """For an op without `dispatch`: calls the author's binding, or else a registered graph kernel."""
     binding = getattr(_hand_written_module(), op.name, None)
+    call_and_record = gradients.recorder(op)
 
     def run(primitive: Primitive, *values: Any) -> Any:
         pairs = zip(op.arguments, values, strict=True)
         handled = [value if argument.is_init else op.handle(argument, value) for argument, value in pairs]
         if binding is None:
             return Primitive.__call__(primitive, *handled)
-        return call_and_record(handled) if _pynative_executor.requires_grad() else binding(*handled)
+        return call_and_record(binding, handled) if _pynative_executor.requires_grad() else binding(*handled)
 
-    call_and_record = gradients.recorder(op, binding)
-    run.op = op
     return run

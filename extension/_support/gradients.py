@@ -49,12 +49,12 @@ def _slots(layout: Any) -> list[int]:
     return [layout] if isinstance(layout, _Slot) else []
 
 
-def recorder(op: Op, call: Callable[..., Any]) -> Callable[[list[Any]], Any]:
-    """Gives a function that makes `call` as one step of eager autograd, which sees only flat tensors."""
+def recorder(op: Op) -> Callable[[Callable[..., Any], list[Any]], Any]:
+    """Gives a function that makes a call as one step of eager autograd, which sees only flat tensors."""
 
     def forward(context: Any, step: _Step, *inputs: ms.Tensor) -> tuple[ms.Tensor, ...]:
         outputs: list[ms.Tensor] = []
-        step.result = _flatten(call(*_fill(step.arguments, inputs)), outputs)
+        step.result = _flatten(step.call(*_fill(step.arguments, inputs)), outputs)
         step.input_count = len(inputs)
         written = _slots(
             [layout for layout, a in zip(step.arguments, op.arguments, strict=True) if a.is_written]
@@ -83,12 +83,12 @@ def recorder(op: Op, call: Callable[..., Any]) -> Callable[[list[Any]], Any]:
         return (None, *_flat_gradients(op, step, gradients))
 
     members = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
-    apply = type(op.name, (_Function,), members).apply
+    function_class: Any = type(op.name, (_Function,), members)
 
-    def call_and_record(values: list[Any]) -> Any:
+    def call_and_record(call: Callable[..., Any], values: list[Any]) -> Any:
         inputs: list[ms.Tensor] = []
-        step = _Step(_flatten(values, inputs))
-        outputs = apply(step, *inputs)
+        step = _Step(call, _flatten(values, inputs))
+        outputs = function_class.apply(step, *inputs)
         return _fill(step.result, outputs if isinstance(outputs, tuple) else (outputs,))
 
     return call_and_record
@@ -97,7 +97,8 @@ def recorder(op: Op, call: Callable[..., Any]) -> Callable[[list[Any]], Any]:
 class _Step:
     """One recorded call, with slots in place of its tensors."""
 
-    def __init__(self, arguments: list[Any]) -> None:
+    def __init__(self, call: Callable[..., Any], arguments: list[Any]) -> None:
+        self.call = call
         self.arguments = arguments
         self.result: Any = None
         self.input_count = 0
@@ -160,7 +161,7 @@ def _for_graph(op: Op, function: Callable[..., Any]) -> Callable[..., Any]:
         gradients = function(*_without(arguments, is_written), kept, dout)
         if not isinstance(gradients, tuple) or len(gradients) != len(arguments):
             raise TypeError(wrong_count)
-        complete = ()
+        complete: tuple[Any, ...] = ()
         for i in range(len(arguments)):
             is_zero = gradients[i] is None or arguments[i] is None
             complete += (zeros_like(arguments[i]) if is_zero else gradients[i],)
@@ -170,7 +171,7 @@ def _for_graph(op: Op, function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _without(values: Any, is_lost: tuple[bool, ...]) -> Any:
-    kept = ()
+    kept: tuple[Any, ...] = ()
     for i in range(len(is_lost)):
         kept += (None if is_lost[i] else values[i],)
     return kept

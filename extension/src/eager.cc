@@ -1,6 +1,7 @@
 #include "extension/src/eager.h"
 
 #include <cstring>
+#include <mutex>
 #include <utility>
 
 #include "extension/src/dtypes.h"
@@ -48,7 +49,8 @@ void ScatterOnCpu(const TensorPtr &contiguous, const TensorPtr &strided) {
 
 void CopyBack(const TensorPtr &contiguous, const TensorPtr &strided) {
   if (contiguous->device_address()->GetDeviceType() == DeviceType::kCPU) {
-    PyBoostUtils::DispatchRun(std::make_shared<ms::runtime::PyBoostDeviceTask>([=] { ScatterOnCpu(contiguous, strided); }));
+    const auto scatter = [contiguous, strided] { ScatterOnCpu(contiguous, strided); };
+    PyBoostUtils::DispatchRun(std::make_shared<ms::runtime::PyBoostDeviceTask>(scatter));
   } else {
     pyboost::inplace_copy(strided, contiguous, std::make_shared<ms::BoolImm>(false));
   }
@@ -168,6 +170,8 @@ Tensors RunKernel(const Op &op, const ms::ValuePtrList &values) {
 }
 
 Tensors RunEagerly(const Op &op, const ms::ValuePtrList &values) {
+  static std::mutex producer;  // The device's queue takes tasks from only one thread at a time.
+  const std::lock_guard lock(producer);
   // Earlier ops that are still in the frontend's queue must reach the device's queue first.
   ms::runtime::Pipeline::Get().WaitFrontend();
   const DeviceType device = ms::DeviceManagerConf::GetInstance()->device_type();
@@ -178,7 +182,8 @@ Tensors RunEagerly(const Op &op, const ms::ValuePtrList &values) {
   const Runner runner = op.RunnerFor(device);
   if (runner == nullptr) {
     MS_LOG(EXCEPTION) << "For '" << op.name() << "', the extension has no implementation for "
-                      << ms::device::GetDeviceNameByType(device) << ". See the op's `dispatch` and the rule's `classes`.";
+                      << ms::device::GetDeviceNameByType(device)
+                      << ". See the op's `dispatch` and the rule's `classes`.";
   }
   const bool takes_strides = op.def().is_view_ || device == DeviceType::kAscend;
   const PlainTensors plain(op, values,

@@ -159,6 +159,9 @@ def test_ascend_and_gpu_classes_compile_and_link(user, tmp_path):
     for pattern in ("*_op.yaml", "*.cc"):
         for path in (ROOT / "examples/mindspore_extension").glob(pattern):
             shutil.copy(path, package)
+    user.write(
+        "MODULE.bazel", user.read("MODULE.bazel") + 'bazel_dep(name = "rules_cc", version = "0.2.17")\n'
+    )
     user.write("devices/BUILD.bazel", CANN_BUILD)
     user.write("devices/allocator.h", ALLOCATOR)
     user.write("devices/customized_op.yaml", CUSTOMIZED_OP)

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <variant>
@@ -110,8 +111,8 @@ struct Scalar {
 };
 
 // Raises ValueError in Python, with the op's name before `message`.
-inline void Require(bool condition, const std::string &message) {
-  if (!condition) throw std::invalid_argument(message);
+inline void Require(bool condition, std::string_view message) {
+  if (!condition) throw std::invalid_argument(std::string(message));
 }
 
 // Calls `body` with a zero of the one of Types that `dtype` stands for, or raises TypeError in Python.

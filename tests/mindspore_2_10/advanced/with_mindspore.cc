@@ -13,7 +13,7 @@ void CubeCPUCustomize(const std::shared_ptr<OpRunner> &op, const tensor::TensorP
   PyBoostUtils::DispatchRun(std::make_shared<runtime::PyBoostDeviceTask>([op, x, squares] {
     PyBoostUtils::MallocOpInputs(op->device_context(), x);
     PyBoostUtils::MallocOpOutputs(op->device_context(), op->outputs());
-    const auto data = [](const tensor::TensorPtr &t) { return static_cast<float *>(t->device_address()->GetMutablePtr()); };
+    const auto data = [](const auto &t) { return static_cast<float *>(t->device_address()->GetMutablePtr()); };
     for (size_t i = 0; i < x->DataSize(); ++i) data(op->output(0))[i] = data(squares)[i] * data(x)[i];
   }));
 }
