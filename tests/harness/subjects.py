@@ -92,8 +92,11 @@ def add_consumers(workspace, subject):
 def add_real_ops(workspace, corpus):
     """Copies the files unedited, and pastes the `op_names` that the first build's error prints."""
     source, package = Path(corpus, "mindspore-2.4"), REAL_OPS.package
-    shutil.copytree(source / "yaml", workspace.root / package, copy_function=shutil.copyfile)
-    shutil.copyfile(source / "aclnn_config.yaml", workspace.root / package / "aclnn_config.yaml")
+    for path in [source / "aclnn_config.yaml", *source.glob("yaml/**/*.yaml")]:
+        # Not copytree, which would keep a read-only corpus read-only.
+        copy = workspace.root / package / str(path.relative_to(source)).removeprefix("yaml/")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
     workspace.write(REAL_OPS.hook_file, f'#include "infer/ops_func_impl/{REAL_OPS.op}.h"\n')
     workspace.write(f"{package}/BUILD.bazel", _CORPUS_BUILD)
 
