@@ -45,3 +45,6 @@ AGGREGATE_FILES = dict(
 )
 
 PYTHON_FILES = ["pyboost_inner_prim.py", "gen_extend_func.py"]
+
+# No op's own action reads these.
+AGGREGATE_TEMPLATES = [path.rpartition("/")[2] + ".j2" for path in AGGREGATE_FILES.values() + PYTHON_FILES]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,8 @@ from opgen.sources import Sources
 if TYPE_CHECKING:
     from opgen.rendering import Renderer
 
+Writer = Callable[[Mapping[str, bytes]], None]
+
 
 @dataclass
 class Run:
@@ -26,6 +29,7 @@ class Run:
     paths: list[str]
     diagnostics: Diagnostics
     sources: Sources
+    writer: Writer
     printed: list[str] = field(default_factory=list)
 
     def print(self, text: str) -> None:
@@ -43,7 +47,7 @@ class Run:
     def write(self, files: dict[str, str]) -> None:
         """Writes a few files by path, unless there were errors."""
         self.diagnostics.stop_on_errors()
-        write_files({str(self.sources.base / path): text.encode() for path, text in files.items()})
+        self.writer({os.path.join(self.sources.base, path): text.encode() for path, text in files.items()})
 
     def required(self, flag: str) -> Any:
         value = self.flags[flag].value
@@ -99,13 +103,15 @@ def public_flags(values: flags.FlagValues) -> list[flags.Flag[Any]]:
     return [values[name] for name in values if not values[name].help.startswith(PRIVATE)]
 
 
-def execute(command: Command, arguments: Sequence[str], base: Path = Path()) -> Result:
+def execute(
+    command: Command, arguments: Sequence[str], base: Path = Path(), writer: Writer = write_files
+) -> Result:
     """Runs `command` on files relative to `base`. Bad input and bad usage become a Result."""
     try:
         values = flag_values(command)
         paths = _parse(values, arguments)
         diagnostics = Diagnostics(values.strict, values.allow)
-        run = Run(values, paths, diagnostics, Sources(diagnostics, base))
+        run = Run(values, paths, diagnostics, Sources(diagnostics, base), writer)
         try:
             with diagnostics.recover():
                 command.run(run)

@@ -101,6 +101,16 @@ def write_files(contents: Mapping[str, bytes]) -> None:
         raise
 
 
+def write_action_outputs(contents: Mapping[str, bytes]) -> None:
+    """Writes in place, as Bazel discards the outputs of an action that fails or is killed."""
+    for path, data in contents.items():
+        try:
+            _write(path, data, shown_as=path)
+        except FileNotFoundError:  # Rare: Bazel makes the folders of the outputs that it knows.
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            _write(path, data, shown_as=path)
+
+
 def _write(path: str, data: bytes, shown_as: str) -> None:
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)

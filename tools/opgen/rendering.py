@@ -85,9 +85,9 @@ class Renderer:
     ) -> None:
         """Bazel lists the `built_in` files, as it alone knows where they are and which an action may read."""
         paths = built_in or [str(path) for path in (_BUILT_IN / folder).glob("*.j2")]
-        self._sources = {Path(path).name: sources.read(path) for path in paths}
+        self._sources = {os.path.basename(path): sources.read(path) for path in paths}
         for path in overrides:
-            name = Path(path).name
+            name = os.path.basename(path)
             if name not in self._sources:
                 raise UsageError(f"{folder} has no template '{name}'{did_you_mean(name, self._sources)}")
             self._sources[name] = sources.read(path)

@@ -54,8 +54,7 @@ class Sources:
     def read(self, path: str) -> Source:
         """Raises InputError if the file cannot be read as text."""
         try:
-            with open(os.path.join(self.base, path), "rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
+            data = _read_up_to_limit(os.path.join(self.base, path))
         except OSError as error:
             raise InputError(Location(Source(path)), f"cannot read this file: {error.strerror}") from None
         if len(data) > MAX_FILE_BYTES:
@@ -67,6 +66,18 @@ class Sources:
     def read_generated(self, path: str) -> str:
         """A file that an earlier action wrote, to which the limits on input do not apply."""
         return (self.base / path).read_text(encoding="utf-8")
+
+
+def _read_up_to_limit(path: str) -> bytes:
+    """Stops soon after the limit. File objects would double the time that a thousand small files take."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        data = b""
+        while len(data) <= MAX_FILE_BYTES and (chunk := os.read(descriptor, max(1 << 15, len(data)))):
+            data += chunk
+        return data
+    finally:
+        os.close(descriptor)
 
 
 def _decode(path: str, data: bytes) -> str:
