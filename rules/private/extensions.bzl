@@ -10,6 +10,7 @@ visibility("//...")
 
 # buildifier: disable=unnamed-macro
 def tool_repositories():
+    """Declares them, for MODULE.bazel and WORKSPACE alike. Each is fetched only when a target needs it."""
     python_repository(name = "opgen_python")
     host_compiler_repository(name = "opgen_host_compiler")
     executorch_repository(name = "opgen_executorch")
