@@ -74,6 +74,8 @@ def having(mnemonic, actions):
 def offline_bazelrc(version=None):
     """The flags that let a module other than this checkout build without a registry."""
     flags = (ROOT / "third_party/offline/bazelrc").read_text().replace("%workspace%", str(ROOT))
+    # The sandbox has a /tmp of its own, which would hide a checkout that lies there.
+    flags += f"common --sandbox_add_mount_pair={ROOT}\n"
     major = (version or "7").partition(".")[0]
     return flags if major == "7" else f"{flags}common --config=bazel{major}\n"
 
