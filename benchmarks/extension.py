@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import subprocess
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from benchmarks.measuring import Row, paired, timed
 from harness.bazel import consumer
 
 _OPS = ("first", "second")
-_BUILD_REPEATS = 3
 
 _YAML = """\
 {op}:
@@ -125,7 +123,8 @@ print(json.dumps([medians(lambda x: x), medians(ms.mint.neg)]))
 """
 
 
-def rows(scratch: Path) -> Iterator[Row]:
+def rows(scratch: Path, repeats: int) -> Iterator[Row]:
+    builds = max(1, repeats // 2)
     theirs = scratch / "theirs"
     theirs.mkdir()
     (theirs / "module.cc").write_text(_THEIR_MODULE)
@@ -157,15 +156,13 @@ def rows(scratch: Path) -> Iterator[Row]:
             return output.splitlines()[-1]
 
         def after(edit: Callable[[str, int], None], measure: str) -> Row:
-            edits = iter(range(1, _BUILD_REPEATS + 1))
+            edits = iter(range(1, builds + 1))
 
             def build_theirs() -> float:
                 edit(_OPS[0], next(edits))
                 return float(run_python(_THEIR_BUILD, theirs))
 
-            return paired(build_ours, _BUILD_REPEATS, build_theirs, 0).row(
-                measure, None, "of CustomOpBuilder"
-            )
+            return paired(build_ours, builds, build_theirs, 0).row(measure, None, "of CustomOpBuilder")
 
         for op in _OPS:
             write_kernel(op, 0)
@@ -180,14 +177,3 @@ def rows(scratch: Path) -> Iterator[Row]:
         ways = ("Extension: an eager call", "Extension: the same, alternating with a built-in op")
         for way, (ratio, ours, built_in) in zip(ways, json.loads(run_python(_CALLS, scratch)), strict=True):
             yield Row(way, ratio, "of `muls`", 1.5, f"{ours * 1e6:.1f} µs against {built_in * 1e6:.1f} µs")
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        for row in rows(Path(scratch)):
-            limit = "" if row.limit is None else f"{row.limit:g}{' (missed)' * (row.value > row.limit)}"
-            print(f"| {row.measure} | {row.value:.3g} {row.unit} | {limit} | {row.detail} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import chart, command_line, under_bazel
+from benchmarks import chart, command_line, extension, under_bazel
 from benchmarks.measuring import MINDSPORE, Row
 
-_PARTS = {"cli": command_line.rows, "bazel": under_bazel.rows}
+_PARTS = {"cli": command_line.rows, "bazel": under_bazel.rows, "extension": extension.rows}
 
 
 def _line(row: Row) -> str:
@@ -21,10 +20,9 @@ def _line(row: Row) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./benchmark", description=__doc__)
-    parser.add_argument("--only", choices=_PARTS, help="run one part")
+    parser.add_argument("--only", choices=_PARTS, nargs="+", default=_PARTS, help="the parts to run")
     parser.add_argument("--repeats", type=int, default=7, help="pairs to take the median of")
     parser.add_argument("--chart", type=Path, help="also draw the table into this SVG file")
-    parser.add_argument("--extension", action="store_true", help="also time an extension for MindSpore 2.10")
     options = parser.parse_args()
     if not MINDSPORE.is_dir():
         sys.exit("The benchmark needs the corpus; set OPGEN_SHARED to the folder that holds corpus/.")
@@ -32,14 +30,12 @@ def main() -> None:
     print("| Measure | Result | Limit | Detail |\n|---|---|---|---|")
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        for name in [options.only] if options.only else _PARTS:
+        for name in options.only:
             for row in _PARTS[name](Path(scratch), options.repeats):
                 print(_line(row), flush=True)
                 rows.append(row)
     if options.chart:
         options.chart.write_text(chart.draw(rows), encoding="utf-8")
-    if options.extension:
-        subprocess.run([sys.executable, "-m", "benchmarks.extension"], check=True)
 
 
 if __name__ == "__main__":
