@@ -59,7 +59,7 @@ mindspore_source_tree = repository_rule(
 `pyboost_cc_library`. It has headers only: linking is left to MindSpore's own build.""",
     attrs = {
         "defines": attr.string_list(doc = "Defines for every file that sees the headers.", default = ["USE_GLOG"]),
-        "include_dirs": attr.string_list(doc = "Folders with the headers of Python, pybind11, nlohmann, robin_hood and, for Ascend, CANN."),
+        "include_dirs": attr.string_list(doc = "Folders with the headers of Python, glog, pybind11, nlohmann, robin_hood and, for Ascend, CANN."),
         "path": attr.string(doc = "The checkout: absolute, or relative to the workspace.", mandatory = True),
     },
     local = True,
