@@ -1,17 +1,25 @@
-"""Runs a Python test with an extension's interpreter, so that the example needs no other rule set."""
+"""Runs Python tests with an extension's interpreter, so that the example needs no other rule set."""
+
+_SCRIPT = """\
+#!/bin/sh
+PYTHONPATH="{folder}" exec "./{python}" -m unittest "$@" {modules}
+"""
 
 def _extension_test_impl(ctx):
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
-    command = '#!/bin/sh\nexec "./{}" "{}" "$@"\n'.format(ctx.executable.extension.short_path, ctx.file.src.short_path)
-    ctx.actions.write(script, command, is_executable = True)
-    runfiles = ctx.runfiles([ctx.file.src]).merge(ctx.attr.extension[DefaultInfo].default_runfiles)
+    ctx.actions.write(script, is_executable = True, content = _SCRIPT.format(
+        folder = ctx.files.srcs[0].short_path.rpartition("/")[0],
+        modules = " ".join([file.basename.removesuffix(".py") for file in ctx.files.srcs]),
+        python = ctx.executable.extension.short_path,
+    ))
+    runfiles = ctx.runfiles(ctx.files.srcs).merge(ctx.attr.extension[DefaultInfo].default_runfiles)
     return [DefaultInfo(executable = script, runfiles = runfiles)]
 
 extension_test = rule(
     _extension_test_impl,
     attrs = {
         "extension": attr.label(executable = True, cfg = "target", mandatory = True),
-        "src": attr.label(allow_single_file = [".py"], mandatory = True),
+        "srcs": attr.label_list(allow_files = [".py"], mandatory = True, doc = "`unittest` modules in one folder."),
     },
     test = True,
 )

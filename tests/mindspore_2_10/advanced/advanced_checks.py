@@ -6,6 +6,8 @@ import unittest
 import advanced_ops as ops
 import mindspore as ms
 
+ms.set_device("CPU")
+
 
 def floats(*values):
     return ms.Tensor(values, ms.float32)
@@ -89,8 +91,3 @@ class Advanced(unittest.TestCase):
             return ops.twice(x).shape
 
         self.assertEqual(ms.jit(shape_of_result)(floats(1, 2, 3)), (3,))
-
-
-if __name__ == "__main__":
-    ms.set_device("CPU")
-    unittest.main()
