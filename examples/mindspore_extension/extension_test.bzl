@@ -1,8 +1,9 @@
 """Runs Python tests with an extension's interpreter, so that the example needs no other rule set."""
 
+# MindSpore's tracer fails on a frame without source, such as that of a frozen `runpy`.
 _SCRIPT = """\
 #!/bin/sh
-PYTHONPATH="{folder}" exec "./{python}" -m unittest "$@" {modules}
+PYTHONPATH="{folder}" exec "./{python}" -X frozen_modules=off -m unittest "$@" {modules}
 """
 
 def _extension_test_impl(ctx):
