@@ -8,7 +8,11 @@ def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the heavy tests")
 
 
+@pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        # The tests of a folder share costly fixtures, so one process runs them all.
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
     if not config.getoption("--full"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
         items[:] = [item for item in items if not item.get_closest_marker("full")]
