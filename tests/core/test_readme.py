@@ -9,13 +9,14 @@ def block(language):
     return re.search(rf"```{language}\n(.*?)```", README, re.DOTALL)[1]
 
 
-def test_its_yaml_gives_its_cpp(opgen, tmp_path):
-    (tmp_path / "relu_op.yaml").write_text(block("yaml"))
-    assert opgen("generate", "--strict", f"--out={tmp_path}/out", tmp_path).status == 0
-    assert (
-        block("cpp")
-        in (tmp_path / "out/mindspore/ops/kernel/ascend/pyboost/auto_generate/relu.cc").read_text()
-    )
+def test_its_command_turns_its_yaml_into_its_cpp(opgen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ops").mkdir()
+    (tmp_path / "ops/relu_op.yaml").write_text(block("yaml"))
+    arguments = re.search(r"`opgen (generate [^`]*)`", README)[1].split()
+    assert opgen(*arguments, "--strict").status == 0
+    source = tmp_path / "generated/mindspore/ops/kernel/ascend/pyboost/auto_generate/relu.cc"
+    assert block("cpp") in source.read_text()
 
 
 def test_the_links_of_the_manual_lead_somewhere():
