@@ -70,22 +70,8 @@ CASES = [
 MODES = {"eager": lambda function: function, "jit": ms.jit}
 
 
-class Compiled(ms.nn.Cell):
-    def __init__(self, function):
-        super().__init__()
-        self.function = function
-
-    @ms.jit
-    def construct(self, *tensors):
-        return self.function(*tensors)
-
-
 def transposed(array):
     return ms.mint.permute(ms.Tensor(array.T.copy()), tuple(reversed(range(array.ndim))))
-
-
-def offset(array):
-    return ms.mint.narrow(ms.Tensor(np.concatenate([array + 100, array])), 0, len(array), len(array))
 
 
 def as_tuple(result):

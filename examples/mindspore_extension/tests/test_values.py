@@ -6,8 +6,22 @@ from concurrent.futures import ThreadPoolExecutor
 import example_ops
 import mindspore as ms
 import numpy as np
-from cases import CASES, MODES, RANDOM, Compiled, arrays_for, as_tuple, axpy, chop, offset, ones, transposed
+from cases import CASES, MODES, RANDOM, arrays_for, as_tuple, axpy, chop, ones, transposed
 from numpy.testing import assert_allclose, assert_array_equal
+
+
+class Compiled(ms.nn.Cell):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
+    @ms.jit
+    def construct(self, *tensors):
+        return self.function(*tensors)
+
+
+def offset(array):
+    return ms.mint.narrow(ms.Tensor(np.concatenate([array + 100, array])), 0, len(array), len(array))
 
 
 class Values(unittest.TestCase):
