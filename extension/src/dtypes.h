@@ -8,7 +8,6 @@
 namespace opgen::internal {
 
 mindspore::TypeId IdOf(DType dtype);
-size_t ElementSize(DType dtype);
 
 // The type of a sequence's elements. Any other type is its own.
 mindspore::ops::OP_DTYPE ElementOf(mindspore::ops::OP_DTYPE type);

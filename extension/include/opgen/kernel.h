@@ -33,7 +33,12 @@ enum class DType {
 };
 
 // As Python spells it: "float32".
-const char *NameOf(DType dtype);
+inline const char *NameOf(DType dtype) {
+  constexpr const char *kNames[] = {"bool",     "int8",    "int16",   "int32",     "int64",
+                                    "uint8",    "uint16",  "uint32",  "uint64",    "float16",
+                                    "bfloat16", "float32", "float64", "complex64", "complex128"};
+  return kNames[static_cast<size_t>(dtype)];
+}
 
 // C++17 has no 16-bit floating-point types, so these hold the bits.
 struct Float16 {
@@ -57,7 +62,20 @@ constexpr DType FindDType() {
   }
 }
 
-[[noreturn]] void ThrowUnsupported(DType found, std::initializer_list<DType> supported);
+inline size_t ElementSize(DType dtype) {
+  constexpr size_t kSizes[] = {1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16};
+  return kSizes[static_cast<size_t>(dtype)];
+}
+
+struct TypeError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+[[noreturn]] inline void ThrowUnsupported(DType found, std::initializer_list<DType> supported) {
+  std::string names;
+  for (DType dtype : supported) names.append(names.empty() ? "" : " or ").append(NameOf(dtype));
+  throw TypeError("the dtype must be " + names + ", but got " + NameOf(found));
+}
 }  // namespace internal
 
 template <typename T>

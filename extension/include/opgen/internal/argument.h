@@ -21,12 +21,8 @@ struct Argument {
 };
 using Arguments = std::vector<Argument>;
 
-// `type_id` is a mindspore::TypeId. Throws TypeError if DType has no such member.
+// `type_id` is a mindspore::TypeId. Throws TypeError if DType has no such member. Each runtime defines it.
 DType DTypeFromId(int64_t type_id);
-
-struct TypeError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 template <typename T, template <typename...> class Template>
 inline constexpr bool kIsA = false;
