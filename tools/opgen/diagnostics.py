@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import bisect
 import fnmatch
+import itertools
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-# Users name these in --allow and in BUILD files, so a name never changes.
-WARNING_KINDS = {
+# Users name kinds in --allow and in BUILD files, so a name never changes.
+_STRICT_KINDS = {
     "unknown-key": "a key that the format does not have; it is ignored",
     "repeated-key": "a key that occurs twice in one mapping; the last one counts",
     "duplicate-op": "an op that is defined twice, identically; the first one counts",
@@ -21,6 +23,15 @@ WARNING_KINDS = {
     "no-kernels": "an ExecuTorch entry that registers nothing",
     "assumed-key": "an ExecuTorch key that was worked out without the op's schema",
 }
+# These stay warnings under --strict, because the output may well be right.
+ADVISORY_KINDS = {
+    "skipped-file": "a file or linked folder that looks like input, but is not read",
+    "unused-entry": "an entry of a table that applies to nothing",
+    "forward-mismatch": "a Paddle grad op whose `forward` differs from the op that it restates",
+    "ignored-flag": "a flag that is empty, or that a later one replaces",
+    "replaced-edit": "a generated file that was edited, and is now replaced",
+}
+WARNING_KINDS = _STRICT_KINDS | ADVISORY_KINDS
 
 # What chat windows, word processors and input methods leave where ASCII was meant.
 LOOKALIKES = {
@@ -36,22 +47,50 @@ LOOKALIKES = {
 
 _EXCERPT_WIDTH = 160
 _QUOTE_WIDTH = 40
+_NEIGHBOURS = 4
 
 
 class Source:
     """A decoded input file. `path` is the name that the user knows it by."""
 
-    __slots__ = ("_lines", "path", "text")
+    __slots__ = ("_line_starts", "path", "text")
 
     def __init__(self, path: str, text: str = "") -> None:
         self.path = path
         self.text = text
-        self._lines: list[str] | None = None
+        self._line_starts: list[int] = []
+
+    def line_starts(self) -> list[int]:
+        """The offset of each line in the text, and last that of a line after the end."""
+        if not self._line_starts:
+            self._line_starts = [0, *itertools.accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        return self._line_starts
+
+    def _span(self, line: int) -> tuple[int, int]:
+        starts = self.line_starts()
+        return (starts[line - 1], starts[line] - 1) if line < len(starts) else (0, 0)
 
     def line(self, number: int) -> str:
-        if self._lines is None:
-            self._lines = self.text.split("\n")
-        return self._lines[number - 1] if number <= len(self._lines) else ""
+        return self.text[slice(*self._span(number))]
+
+    def window(self, line: int, column: int) -> tuple[int, str]:
+        """How many characters a message cuts from the start of a line, and the part that it shows."""
+        start, end = self._span(line)
+        cut = max(0, column - _EXCERPT_WIDTH // 2) if end - start > _EXCERPT_WIDTH else 0
+        return cut, self.text[start + cut : min(end, start + cut + _EXCERPT_WIDTH)]
+
+
+class _Window(Source):
+    """What is left of a source in a packed location."""
+
+    __slots__ = ("_cut",)
+
+    def __init__(self, path: str, cut: int, text: str) -> None:
+        super().__init__(path, text)
+        self._cut = cut
+
+    def window(self, line: int, column: int) -> tuple[int, str]:
+        return self._cut, self.text
 
 
 class Location(NamedTuple):
@@ -66,23 +105,22 @@ class Location(NamedTuple):
 
     def excerpt(self) -> str:
         """The source line with a caret under the column, or nothing for a blank line."""
-        text = self.source.line(self.line)
+        start, text = self.source.window(self.line, self.column)
         if not text or text.isspace():
             return ""
-        start = max(0, self.column - _EXCERPT_WIDTH // 2) if len(text) > _EXCERPT_WIDTH else 0
-        shown = "".join(c if c.isprintable() else " " for c in text[start : start + _EXCERPT_WIDTH])
+        shown = "".join(c if c.isprintable() else " " for c in text)
         before = shown[: self.column - 1 - start]
         indent = sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in before)
         return f"\n  {shown.rstrip()}\n  {' ' * indent}^"
 
     def pack(self) -> list[object]:
         """As JSON for a later action, which can then show the line without reading the file."""
-        return [self.source.path, self.line, self.column, self.source.line(self.line)]
+        return [self.source.path, self.line, self.column, *self.source.window(self.line, self.column)]
 
     @staticmethod
     def unpack(packed: list[Any]) -> Location:
-        path, line, column, text = packed
-        return Location(Source(path, "\n" * (line - 1) + text), line, column)
+        path, line, column, start, text = packed
+        return Location(_Window(path, start, text), line, column)
 
     def to_json(self) -> dict[str, object]:
         return {"file": self.source.path, "line": self.line, "column": self.column}
@@ -154,9 +192,14 @@ class Diagnostics:
 
     def warn(self, kind: str, location: Location, message: str, *notes: Note) -> None:
         assert kind in WARNING_KINDS, kind
+        if not self.allows(kind, location):
+            severity = "error" if self._strict and kind in _STRICT_KINDS else "warning"
+            self.add(Diagnostic(severity, location, message, kind, notes))
+
+    def allows(self, kind: str, location: Location) -> bool:
+        """Whether such a warning would be silenced, so that a costly message need not be made."""
         path = location.source.path
-        if not any(kind == allowed and _matches(path, glob) for allowed, glob in self._allowed):
-            self.add(Diagnostic("error" if self._strict else "warning", location, message, kind, notes))
+        return any(kind == allowed and _matches(path, glob) for allowed, glob in self._allowed)
 
     def adopt(self, diagnostic: Diagnostic) -> None:
         """Takes over what a lenient Diagnostics found, and applies `strict` and `allow` to it."""
@@ -202,3 +245,25 @@ def did_you_mean(word: str, candidates: Iterable[str]) -> str:
     by_lower_case = {candidate.lower(): candidate for candidate in sorted(candidates, reverse=True)}
     closest = difflib.get_close_matches(unicodedata.normalize("NFKC", word[:100]).lower(), by_lower_case, n=1)
     return f"; did you mean {by_lower_case[closest[0]]!r}?" if closest else ""
+
+
+class Vocabulary:
+    """`did_you_mean` for many words among many names, at a cost for each word that does not grow with them.
+
+    A slip leaves the start or the end of a name alone. So the right one is near it in the alphabet, read
+    either forwards or backwards.
+    """
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = names
+        self._orders: list[list[tuple[str, str]]] = []
+
+    def did_you_mean(self, word: str, other_than: str | None = None) -> str:
+        if not self._orders:  # Most runs never ask.
+            forwards = sorted((name.lower(), name) for name in self._names)
+            self._orders = [forwards, sorted((key[::-1], name) for key, name in forwards)]
+        near: set[str] = set()
+        for order, key in zip(self._orders, (word.lower(), word.lower()[::-1]), strict=True):
+            place = bisect.bisect(order, (key,))
+            near.update(name for _, name in order[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS])
+        return did_you_mean(word, (name for name in near if name != other_than))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
+import bisect
+import json
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,14 +11,6 @@ from pathlib import Path
 from opgen.diagnostics import Diagnostics, InputError, Location, Source
 
 MAX_FILE_BYTES = 4 << 20
-
-# UTF-32's little-endian mark starts with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class Sources:
@@ -54,7 +47,8 @@ class Sources:
     def read(self, path: str) -> Source:
         """Raises InputError if the file cannot be read as text."""
         try:
-            data = _read_up_to_limit(os.path.join(self.base, path))
+            with open(os.path.join(self.base, path), "rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
         except OSError as error:
             raise InputError(Location(Source(path)), f"cannot read this file: {error.strerror}") from None
         if len(data) > MAX_FILE_BYTES:
@@ -68,30 +62,15 @@ class Sources:
         return (self.base / path).read_text(encoding="utf-8")
 
 
-def _read_up_to_limit(path: str) -> bytes:
-    """Stops soon after the limit. File objects would double the time that a thousand small files take."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        data = b""
-        while len(data) <= MAX_FILE_BYTES and (chunk := os.read(descriptor, max(1 << 15, len(data)))):
-            data += chunk
-        return data
-    finally:
-        os.close(descriptor)
-
-
 def _decode(path: str, data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None:
-        # Without a mark, UTF-16 shows in the zero byte of the first, ASCII, character.
-        encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(b"\0", 0, 2), "utf-8")
-        data = data.removeprefix(codecs.BOM_UTF8)
+    encoding = json.detect_encoding(data)  # YAML marks its encodings as JSON does.
     try:
         return _unify_newlines(data.decode(encoding))
     except UnicodeDecodeError as error:
         source = Source(path, _unify_newlines(data.decode(encoding, "replace")))
-        offset = len(_unify_newlines(data[: error.start].decode(encoding, "replace")))
-        message = f"byte 0x{data[error.start]:02x} is not valid {encoding.upper()}; save the file as UTF-8"
+        offset = len(_unify_newlines(error.object[: error.start].decode(encoding, "replace")))
+        name = encoding.upper().removesuffix("-SIG")
+        message = f"byte 0x{error.object[error.start]:02x} is not valid {name}; save the file as UTF-8"
         raise InputError(locate(source, offset), message) from None
 
 
@@ -101,6 +80,6 @@ def _unify_newlines(text: str) -> str:
 
 def locate(source: Source, offset: int) -> Location:
     """The location of the character at `offset` in the text."""
-    return Location(
-        source, source.text.count("\n", 0, offset) + 1, offset - source.text.rfind("\n", 0, offset)
-    )
+    starts = source.line_starts()
+    line = bisect.bisect(starts, offset, hi=len(starts) - 1)
+    return Location(source, line, offset - starts[line - 1] + 1)

@@ -34,7 +34,8 @@ class Word(NamedTuple):
     def location(self) -> Location:
         """Follows the scalar's characters through the source, past quotes and folded lines."""
         source = self.node.source
-        start = len(source.text) - len(source.text.split("\n", self.node.line - 1)[-1]) + self.node.column - 1
+        starts = source.line_starts()  # YAML knows more kinds of line break, so its count may run past these.
+        start = starts[min(self.node.line, len(starts)) - 1] + self.node.column - 1
         position = start - 1
         for character in "".join(self.node.as_text("text")[: self.offset + 1].split()):
             position = source.text.find(character, position + 1)
