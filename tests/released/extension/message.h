@@ -1,0 +1,3 @@
+#pragma once
+
+inline constexpr char kMessage[] = "'x' must not be a scalar";

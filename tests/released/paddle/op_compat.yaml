@@ -1,0 +1,2 @@
+- op: exp
+  backward: exp_grad

@@ -1,0 +1,1 @@
+#include "tests/released/paddle/caches/members.h"

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "opgen/number.h"
+
+inline opgen::Number Offset() { return 1; }

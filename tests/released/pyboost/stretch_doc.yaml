@@ -1,0 +1,2 @@
+stretch:
+  description: Multiplies and shifts.
