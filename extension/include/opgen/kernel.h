@@ -12,6 +12,8 @@
 #include <variant>
 #include <vector>
 
+#include "opgen/half.h"
+
 namespace opgen {
 
 enum class DType {
@@ -39,14 +41,6 @@ inline const char *NameOf(DType dtype) {
                                     "bfloat16", "float32", "float64", "complex64", "complex128"};
   return kNames[static_cast<size_t>(dtype)];
 }
-
-// C++17 has no 16-bit floating-point types, so these hold the bits.
-struct Float16 {
-  uint16_t bits;
-};
-struct BFloat16 {
-  uint16_t bits;
-};
 
 namespace internal {
 // In the order of DType.
@@ -83,6 +77,23 @@ inline constexpr DType kDTypeOf = internal::FindDType<T>();
 
 using Shape = std::vector<int64_t>;
 
+// An extent that a graph does not know yet. Only <Class>InferDynamic gets one, or may give one.
+inline constexpr int64_t kUnknown = -1;
+
+// For an infer function: an extent that depends on the data. The kernel gets room for `limit`, and calls Shrink.
+constexpr int64_t AtMost(int64_t limit) { return limit < 0 ? limit : INT64_MIN + limit; }
+
+namespace internal {
+constexpr bool IsBound(int64_t extent) { return extent < INT64_MIN / 2; }
+constexpr int64_t RoomFor(int64_t extent) { return IsBound(extent) ? extent - INT64_MIN : extent; }
+
+// An output's shape as its infer function gave it, and where its runtime looks for the final one.
+struct Shrinkable {
+  const Shape *inferred = nullptr;
+  Shape *result = nullptr;
+};
+}  // namespace internal
+
 // What is known of a tensor before its data is.
 struct TensorSpec {
   DType dtype;
@@ -100,7 +111,8 @@ struct TensorSpec {
 template <typename Void>
 class TensorView : public TensorSpec {
  public:
-  TensorView(const TensorSpec &spec, Void *data) : TensorSpec(spec), data_(data) {}
+  TensorView(const TensorSpec &spec, Void *data, internal::Shrinkable shrinkable = {})
+      : TensorSpec(spec), data_(data), shrinkable_(shrinkable) {}
 
   // Throws unless T is the element type. An empty tensor's data may be null.
   template <typename T>
@@ -111,8 +123,23 @@ class TensorView : public TensorSpec {
 
   Void *untyped_data() const { return data_; }
 
+  // Gives an output its final shape, in which the extents that infer gave as AtMost may be smaller. The result is
+  // the first elements of data(). This view's own `shape` stays as it is.
+  void Shrink(const Shape &final_shape) const {
+    static_assert(!std::is_const_v<Void>, "only an Output can shrink");
+    const Shape &limits = shrinkable_.inferred ? *shrinkable_.inferred : shape;
+    bool fits = final_shape.size() == limits.size();
+    for (size_t axis = 0; fits && axis < limits.size(); ++axis) {
+      const int64_t extent = final_shape[axis];
+      fits = internal::IsBound(limits[axis]) ? 0 <= extent && extent <= shape[axis] : extent == limits[axis];
+    }
+    if (!fits) throw std::logic_error("Shrink can only lower the extents that infer gave as AtMost");
+    if (shrinkable_.result) *shrinkable_.result = final_shape;
+  }
+
  private:
   Void *data_;
+  internal::Shrinkable shrinkable_;
 };
 
 using Input = TensorView<const void>;
@@ -140,6 +167,25 @@ template <typename... Types, typename Body>
 void Dispatch(DType dtype, Body &&body) {
   const bool found = ((dtype == kDTypeOf<Types> && (body(Types{}), true)) || ...);
   if (!found) internal::ThrowUnsupported(dtype, {kDTypeOf<Types>...});
+}
+
+namespace internal {
+using RangeFunction = void (*)(const void *body, int64_t begin, int64_t end);
+// A runtime that has threads sets this.
+inline void (*run_in_parallel)(int64_t count, int64_t grain, RangeFunction function, const void *body) = nullptr;
+}  // namespace internal
+
+// Calls `body(begin, end)` for ranges that cover 0 to `count`, on the runtime's threads, and waits for them. A
+// range has at least `grain` items, unless it is the only one. What `body` throws is thrown here.
+template <typename Body>
+void ParallelFor(int64_t count, int64_t grain, const Body &body) {
+  if (count <= 0) return;
+  if (grain < 1) grain = 1;
+  const auto call = [](const void *erased, int64_t begin, int64_t end) {
+    (*static_cast<const Body *>(erased))(begin, end);
+  };
+  if (internal::run_in_parallel == nullptr || count / grain < 2) return call(&body, 0, count);
+  internal::run_in_parallel(count, grain, call, &body);
 }
 
 }  // namespace opgen

@@ -15,11 +15,31 @@ struct Argument {
   bool is_none = false;
   Scalar scalar;
   std::string text;
-  TensorSpec spec{};
+  mutable TensorSpec spec{};  // A kernel may shrink an output that has `bounds`.
   void *data = nullptr;
   std::vector<Argument> items;
+  Shape bounds;  // Empty, or the inferred shape of an output whose size depends on the data.
 };
 using Arguments = std::vector<Argument>;
+
+inline bool DependsOnData(const Shape &inferred) {
+  for (int64_t extent : inferred) {
+    if (IsBound(extent)) return true;
+  }
+  return false;
+}
+
+// An output without its memory. Its `spec` is what to allocate, and after the kernel has run, the result's.
+inline Argument OutputFor(TensorSpec inferred) {
+  Argument output;
+  if (DependsOnData(inferred.shape)) output.bounds = inferred.shape;
+  output.spec = std::move(inferred);
+  for (int64_t &extent : output.spec.shape) {
+    extent = RoomFor(extent);
+    Require(extent >= 0, "the infer function gave a shape with a negative extent");
+  }
+  return output;
+}
 
 // `type_id` is a mindspore::TypeId. Throws TypeError if DType has no such member. Each runtime defines it.
 DType DTypeFromId(int64_t type_id);
@@ -40,7 +60,8 @@ T Get(const Argument &argument) {
     for (const Argument &item : argument.items) items.push_back(Get<typename T::value_type>(item));
     return items;
   } else if constexpr (kIsA<T, TensorView>) {
-    return T(argument.spec, argument.data);
+    if (argument.bounds.empty()) return T(argument.spec, argument.data);
+    return T(argument.spec, argument.data, {&argument.bounds, &argument.spec.shape});
   } else if constexpr (std::is_same_v<T, TensorSpec>) {
     return argument.spec;
   } else if constexpr (std::is_same_v<T, std::string>) {

@@ -1,0 +1,94 @@
+// Float16 and BFloat16, which C++17 lacks. Include opgen/kernel.h to use them.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <type_traits>
+
+namespace opgen {
+namespace internal {
+
+template <typename To, typename From>
+To BitCast(From from) {
+  To to;
+  std::memcpy(&to, &from, sizeof(to));
+  return to;
+}
+
+// Drops the last `count` bits, rounding to the nearest and ties to even.
+inline uint32_t RoundOff(uint32_t bits, uint32_t count) {
+  return (bits + (1u << (count - 1)) - 1 + (bits >> count & 1)) >> count;
+}
+
+// IEEE 754 binary16: 5 bits of exponent and 10 of fraction.
+struct Binary16 {
+  static constexpr uint32_t kBiasDifference = (127 - 15) << 23;
+
+  static float Widen(uint16_t half) {
+    const uint32_t sign = uint32_t{half & 0x8000u} << 16, magnitude = half & 0x7fffu;
+    if (magnitude >= 0x7c00) return BitCast<float>(sign | 0x7f800000u | magnitude << 13);  // Infinite or NaN.
+    if (magnitude >= 0x0400) return BitCast<float>(sign | ((magnitude << 13) + kBiasDifference));
+    return BitCast<float>(sign | BitCast<uint32_t>(static_cast<float>(magnitude) / (1 << 24)));
+  }
+
+  static uint32_t Narrow(uint32_t bits) {
+    const uint32_t sign = bits >> 16 & 0x8000u, magnitude = bits & 0x7fffffffu, exponent = magnitude >> 23;
+    if (magnitude > 0x7f800000u) return sign | 0x7e00u;
+    if (exponent >= 127 + 16) return sign | 0x7c00u;
+    if (exponent >= 127 - 14) return sign | RoundOff(magnitude - kBiasDifference, 13);
+    if (exponent < 127 - 25) return sign;
+    return sign | RoundOff((magnitude & 0x7fffffu) | 0x800000u, 126 - exponent);  // Subnormal.
+  }
+};
+
+// The upper half of a float.
+struct Brain16 {
+  static float Widen(uint16_t half) { return BitCast<float>(uint32_t{half} << 16); }
+
+  static uint32_t Narrow(uint32_t bits) {
+    return (bits & 0x7fffffffu) > 0x7f800000u ? bits >> 16 | 0x0040u : RoundOff(bits, 16);
+  }
+};
+
+struct HalfBits {
+  template <typename Integer, typename = std::enable_if_t<std::is_integral_v<Integer>>>
+  constexpr HalfBits(Integer integer) : bits(static_cast<uint16_t>(integer)) {}
+  uint16_t bits;
+};
+
+template <typename Format>
+struct Half {
+  template <typename Number>
+  using IfNumber = std::enable_if_t<std::is_convertible_v<Number, float>>;
+
+  Half() = default;
+  constexpr Half(std::initializer_list<HalfBits> list) : bits(list.begin()->bits) {}
+
+  template <typename Number, typename = IfNumber<Number>>
+  explicit Half(Number number)
+      : bits(static_cast<uint16_t>(Format::Narrow(BitCast<uint32_t>(static_cast<float>(number))))) {}
+
+  template <typename Number, typename = IfNumber<Number>>
+  Half &operator=(Number number) {
+    return *this = Half(number);
+  }
+
+  operator float() const { return Format::Widen(bits); }
+
+  Half &operator+=(float other) { return *this = float{*this} + other; }
+  Half &operator-=(float other) { return *this = float{*this} - other; }
+  Half &operator*=(float other) { return *this = float{*this} * other; }
+  Half &operator/=(float other) { return *this = float{*this} / other; }
+
+  uint16_t bits;
+};
+
+}  // namespace internal
+
+// Each reads as a float, so arithmetic on them is a float's. Assigning a number or casting one rounds it to the
+// nearest. An integer in braces is the bits: `Float16{0x3c00}` is `Float16(1)`.
+using Float16 = internal::Half<internal::Binary16>;
+using BFloat16 = internal::Half<internal::Brain16>;
+
+}  // namespace opgen
