@@ -43,7 +43,9 @@ def test_help_shows_public_flags_and_the_manual_has_each(opgen, arguments):
     assert text == opgen("help", *arguments).stdout
     assert "Private" not in text
     manual = (ROOT / "docs/cli.md").read_text()
-    assert [flag for flag in re.findall(r"(?m)^  (--\w+)", text) if flag not in manual] == []
+    assert [
+        flag for flag in re.findall(r"(?m)^  --(?:\[no\])?(\w+)", text) if f"--{flag}" not in manual
+    ] == []
 
 
 @pytest.mark.parametrize(
@@ -130,6 +132,37 @@ def test_output_that_cannot_be_written_is_one_line():
     with ADD.open() as read_only:
         result = in_a_process("dump", ADD, stdout=read_only)
     assert (result.returncode, result.stderr) == (1, "opgen: error: cannot print: Bad file descriptor\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "closed", "status", "stderr"),
+    [
+        ("dump", 1, 1, "opgen: error: cannot print: Bad file descriptor\n"),
+        ("check", 1, 0, ""),
+        ("no-such-command", 2, 2, ""),
+    ],
+)
+def test_a_closed_stream(command, closed, status, stderr):
+    result = in_a_process(command, ADD, preexec_fn=lambda: os.close(closed))
+    assert (result.returncode, result.stderr) == (status, stderr)
+
+
+def test_a_repeated_list_adds_up(opgen, tmp_path):
+    dumped = opgen("dump", "--ops=add", "--ops", "mul,relu,", ROOT / "ops").stdout
+    assert list(json.loads(dumped)) == ["add", "mul", "relu"]
+    opgen("generate", f"--out={tmp_path}", "--backends=cpu", "--backends=gpu", ADD)
+    assert sorted(os.listdir(tmp_path / "mindspore/ops/kernel")) == ["common", "cpu", "gpu"]
+
+
+def test_a_flag_that_has_no_effect_is_named_but_fails_no_strict_run(opgen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = opgen("generate", "--strict", "--out=a", "--out=b", ADD)
+    warning = "<command line>:1:1: warning: --out takes one value, so only 'b' counts [ignored-flag]\n"
+    assert (result.status, result.stderr, os.listdir()) == (0, warning, ["b"])
+    result = opgen(
+        "check", "--strict", "--target=executorch", "--native_functions=", ROOT / "examples/executorch"
+    )
+    assert "warning: --native_functions is empty, so it has no effect [ignored-flag]" in result.stderr
 
 
 def test_a_bug_is_one_line_too():

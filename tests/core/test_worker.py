@@ -87,6 +87,16 @@ def test_it_survives_bad_requests_and_reports_them_in_the_response(worker, tmp_p
     assert worker.ask(generate, requestId=2) == {"requestId": 2, "exitCode": 0, "output": ""}
 
 
+def test_it_answers_what_is_no_request_and_carries_on(worker):
+    lines = [b'{"arguments": [', b"[1]", b"\xff", b'{"arguments": [], "sandboxDir": 1}', b"{}"]
+    worker.process.stdin.buffer.write(b"\n".join(lines) + b"\n")
+    worker.send(["noisy:COMMAND"], requestId=7)
+    for refusal in [worker.receive() for _ in lines]:
+        assert refusal["exitCode"] == 2
+        assert re.fullmatch(r"opgen: error: this is no JSON work request: .*\n", refusal["output"])
+    assert worker.receive() == {"requestId": 7, "exitCode": 0, "output": ""}
+
+
 def test_requests_in_flight_keep_to_their_own_sandboxes(worker, tmp_path):
     for number in range(1, 6):
         arguments = lay_out(tmp_path / f"box{number}", f"x{number}")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import importlib
-import os
 import sys
 import textwrap
 from collections.abc import Sequence
-from typing import Any, NoReturn, TextIO
+from typing import NoReturn
 
 from absl import flags
 
@@ -25,19 +25,6 @@ _COMMANDS = {
     "explain": "opgen.mindspore.explain:COMMAND",
     "docs": "opgen.mindspore.reference:COMMAND",
     "kernel-meta": "opgen.fused_kernels.command:COMMAND",
-}
-
-# absl has no place for what --help calls a flag's value.
-_VALUE_NAMES = {
-    **dict.fromkeys(("aclnn_config", "desc", "header", "include", "meta", "native_functions"), "FILE"),
-    **dict.fromkeys(("op_table", "ops_file", "template"), "FILE"),
-    **dict.fromkeys(("backends", "dtypes", "only", "ops"), "NAME,..."),
-    **dict.fromkeys(("module", "register_function"), "NAME"),
-    "allow": "KIND[:GLOB]",
-    "out": "DIR",
-    "shards": "N",
-    "target": "T",
-    "title": "TEXT",
 }
 
 
@@ -63,27 +50,33 @@ def main() -> NoReturn:
     gc.disable()  # A run is short and keeps nearly all that it makes, so collecting only costs time.
     try:
         result = run(sys.argv[1:])
-        _emit(sys.stderr, result.stderr)
-        _emit(sys.stdout, result.stdout)
+        _complain(result.stderr)
+        _emit(1, result.stdout)
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:  # As after `opgen dump | head`.
+        sys.exit(141)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would complain again when it flushes.
-        if isinstance(error, BrokenPipeError):  # As after `opgen dump | head`.
-            sys.exit(141)
-        sys.exit(f"opgen: error: cannot print: {error.strerror}")
+        _complain(f"opgen: error: cannot print: {error.strerror}\n")
+        sys.exit(1)
     except Exception as error:
         if sys.flags.dev_mode:
             raise
-        _emit(sys.stderr, f"opgen: internal error: {error!r}; please report it, with PYTHONDEVMODE=1 set\n")
+        _complain(f"opgen: internal error: {error!r}; please report it, with PYTHONDEVMODE=1 set\n")
         sys.exit(70)
     sys.exit(result.status)
 
 
-def _emit(stream: TextIO, text: str) -> None:
+def _emit(descriptor: int, text: str) -> None:
     """Writes UTF-8 in any locale, and file names as the bytes that they were."""
-    stream.buffer.write(text.encode("utf-8", "surrogateescape"))
-    stream.flush()
+    if text:
+        with open(descriptor, "w", encoding="utf-8", errors="surrogateescape", closefd=False) as stream:
+            stream.write(text)
+
+
+def _complain(text: str) -> None:
+    with contextlib.suppress(OSError):  # Without a standard error, the exit status is all that is left.
+        _emit(2, text)
 
 
 def _load(name: str, arguments: Sequence[str]) -> Command:
@@ -106,26 +99,10 @@ def _overview() -> str:
 
 
 def _help(name: str, command: Command) -> str:
-    public = public_flags(flag_values(command))
-    own = [flag for flag in public if flag.name not in DIAGNOSTIC_FLAGS]
-    common = [flag for flag in public if flag.name in DIAGNOSTIC_FLAGS]
-    sections = [f"usage: opgen {name} {command.usage}\n", f"{command.summary}\n"]
-    for title, members in (("flags", own), ("diagnostics", common)):
-        if members:
-            sections.append(f"{title}:\n{''.join(map(_describe, members))}")
-    sections.append(_fill(f"The kinds of warning are {', '.join(WARNING_KINDS)}.", indent=0))
-    return "\n".join(sections)
-
-
-def _describe(flag: flags.Flag[Any]) -> str:
-    text = flag.help.partition(";\n")[0]  # absl appends its own advice to repeatable flags.
-    value = "" if flag.boolean else f"={_VALUE_NAMES.get(flag.name, 'VALUE')}"
-    if isinstance(flag, flags.EnumFlag):  # And it puts the choices first.
-        choices, _, text = text.partition(": ")
-        value = f"={choices.strip('<>')}"
-    default = ",".join(flag.default) if isinstance(flag.default, list) else flag.default
-    return f"  --{flag.name}{value}\n" + _fill(f"{text} Default: {default}." if default else text, indent=6)
-
-
-def _fill(text: str, indent: int) -> str:
-    return textwrap.indent(textwrap.fill(text, 80 - indent, break_on_hyphens=False), " " * indent) + "\n"
+    shown = flags.FlagValues()  # type: ignore[no-untyped-call]
+    for flag in public_flags(flag_values(command)):
+        shown[flag.name] = flag
+        shown.register_flag_by_module("diagnostics" if flag.name in DIAGNOSTIC_FLAGS else "flags", flag)
+    sections = "".join(f"{shown.module_help(title)}\n" for title in ("flags", "diagnostics"))
+    kinds = textwrap.fill(f"The kinds of warning are {', '.join(WARNING_KINDS)}.", 80, break_on_hyphens=False)
+    return f"usage: opgen {name} {command.usage}\n\n{command.summary}\n{sections}\n{kinds}\n"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from absl import flags
 
-from opgen.diagnostics import Diagnostics, Failed, Location, Source, UsageError, did_you_mean
+from opgen.diagnostics import Diagnostics, Failed, Location, Source, UsageError, did_you_mean, quoted
 from opgen.output import write_files
 from opgen.sources import Sources
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from opgen.rendering import Renderer
 
 Writer = Callable[[Mapping[str, bytes]], None]
+
+COMMAND_LINE = Location(Source("<command line>"))  # Where a warning about a flag points.
 
 
 @dataclass
@@ -77,7 +80,7 @@ class Result:
 
 
 def define_template_flags(values: flags.FlagValues) -> None:
-    text = "Replaces the template of the same base name with this file. May be repeated."
+    text = "Replaces the template of the same base name with this file"
     flags.DEFINE_multi_string("template", [], text, values, module_name=__name__)
     flags.DEFINE_multi_string("built_in_template", [], PRIVATE, values, module_name=__name__)
 
@@ -88,7 +91,7 @@ DIAGNOSTIC_FLAGS = ("allow", "strict", "format")  # Every command has these.
 
 def flag_values(command: Command) -> flags.FlagValues:
     values = flags.FlagValues()  # type: ignore[no-untyped-call]
-    text = "Silences a KIND of warning, or with KIND:GLOB only in some files. May be repeated."
+    text = "Silences a KIND of warning, or with KIND:GLOB only in some files"
     flags.DEFINE_multi_string("allow", [], text, values, module_name=__name__)
     flags.DEFINE_bool("strict", False, "Makes warnings errors.", values, module_name=__name__)
     flags.DEFINE_enum(
@@ -96,7 +99,20 @@ def flag_values(command: Command) -> flags.FlagValues:
     )
     for define in command.define_flags:
         define(values)
+    for name in list(values):
+        if isinstance((flag := values[name]).parser, flags.ListParser):
+            delattr(values, name)
+            values[name] = _GrowingList(flag.parser, flag.serializer, name, flag.default, flag.help)
     return values
+
+
+class _GrowingList(flags.Flag[list[str]]):
+    """`--ops=a --ops=b` means `--ops=a,b`, where absl would keep only the last."""
+
+    def parse(self, argument: str | list[str]) -> None:
+        earlier = self.value if self.present else None
+        super().parse(argument)
+        self.value = [*(earlier or ()), *filter(None, self.value or ())]
 
 
 def public_flags(values: flags.FlagValues) -> list[flags.Flag[Any]]:
@@ -104,14 +120,17 @@ def public_flags(values: flags.FlagValues) -> list[flags.Flag[Any]]:
 
 
 def execute(
-    command: Command, arguments: Sequence[str], base: Path = Path(), writer: Writer = write_files
+    command: Command, arguments: Sequence[str], base: Path = Path(), writer: Writer | None = None
 ) -> Result:
     """Runs `command` on files relative to `base`. Bad input and bad usage become a Result."""
     try:
         values = flag_values(command)
         paths = _parse(values, arguments)
         diagnostics = Diagnostics(values.strict, values.allow)
-        run = Run(values, paths, diagnostics, Sources(diagnostics, base), writer)
+        _warn_of_ignored_flags(values, diagnostics)
+        sources = Sources(diagnostics, base)
+        writer = writer or functools.partial(write_files, inputs=sources.opened)
+        run = Run(values, paths, diagnostics, sources, writer)
         try:
             with diagnostics.recover():
                 command.run(run)
@@ -126,6 +145,16 @@ def execute(
     else:
         report = "".join(f"{diagnostic}\n" for diagnostic in diagnostics)
     return Result(1, stderr=report) if diagnostics.error_count else Result(0, "".join(run.printed), report)
+
+
+def _warn_of_ignored_flags(values: flags.FlagValues, diagnostics: Diagnostics) -> None:
+    for flag in public_flags(values):
+        if flag.default is None and isinstance(flag.value, str):  # It names a file, or the like.
+            if not flag.value:
+                diagnostics.warn("ignored-flag", COMMAND_LINE, f"--{flag.name} is empty, so it has no effect")
+            elif flag.present > 1:
+                message = f"--{flag.name} takes one value, so only {quoted(flag.value)} counts"
+                diagnostics.warn("ignored-flag", COMMAND_LINE, message)
 
 
 def _parse(values: flags.FlagValues, arguments: Sequence[str]) -> list[str]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import bisect
+import contextlib
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from pathlib import Path
 
 from opgen.diagnostics import Diagnostics, InputError, Location, Source
@@ -19,20 +20,39 @@ class Sources:
     def __init__(self, diagnostics: Diagnostics, base: Path = Path()) -> None:
         self._diagnostics = diagnostics
         self.base = base
+        self._prefix = "" if base == Path() else f"{base}/"
+        self.opened: list[str] = []  # So that no output replaces one of them.
 
-    def find(self, paths: Sequence[str], suffixes: tuple[str, ...]) -> list[str]:
-        """The files named in `paths`, and those with one of `suffixes` in its folders, each once."""
+    def find(
+        self, paths: Sequence[str], suffixes: tuple[str, ...], resembles: Callable[[str], bool] | None = None
+    ) -> list[str]:
+        """The files named in `paths`, and those with one of `suffixes` in its folders, each once.
+
+        What else in the folders looks like input gets a warning. `resembles` can tell that of a path too.
+        """
         found: dict[str, str] = {}
+        passed_over: list[str] = []
         for path in paths:
-            files = sorted(self._walk(path, suffixes)) if (self.base / path).is_dir() else [path]
+            files = [path]
+            if (self.base / path).is_dir():
+                below = sorted(self._walk(path))
+                files = [file for file in below if file.endswith(suffixes)]
+                passed_over += (file for file in below if not file.endswith(suffixes))
             if not files:
-                wanted = " or ".join(f"*{suffix}" for suffix in suffixes)
-                self._diagnostics.error(Location(Source(path)), f"this folder holds no {wanted} file")
+                self._diagnostics.error(
+                    Location(Source(path)), f"this folder holds no {_any_of(suffixes)} file"
+                )
             for file in files:
                 found.setdefault(os.path.abspath(file), file)
+        for path in passed_over:
+            if os.path.abspath(path) not in found and (
+                why := self._doubt(path, suffixes, resembles, found.keys())
+            ):
+                self._diagnostics.warn("skipped-file", Location(Source(path.rstrip("/"))), why)
         return list(found.values())
 
-    def _walk(self, folder: str, suffixes: tuple[str, ...]) -> Iterable[str]:
+    def _walk(self, folder: str) -> Iterator[str]:
+        """The files below `folder`. A link to a folder is not followed, and ends in a slash."""
         with os.scandir(self.base / folder) as entries:
             for entry in entries:
                 # Hidden files are editors' locks and macOS's "._" companions.
@@ -40,17 +60,43 @@ class Sources:
                     continue
                 path = f"{folder.rstrip('/')}/{entry.name}"
                 if entry.is_dir(follow_symlinks=False):
-                    yield from self._walk(path, suffixes)
-                elif entry.name.endswith(suffixes):
+                    yield from self._walk(path)
+                elif not (entry.is_symlink() and os.path.isdir(entry.path)):
                     yield path
+                elif not entry.name.startswith(
+                    "bazel-"
+                ):  # Bazel's links lead to copies, and to other projects.
+                    yield f"{path}/"
+
+    def _doubt(
+        self,
+        path: str,
+        suffixes: tuple[str, ...],
+        resembles: Callable[[str], bool] | None,
+        found: Set[str],
+    ) -> str | None:
+        """What to say about passing over `path`, if the user may have meant it to be read."""
+        if path.endswith("/"):
+            with contextlib.suppress(OSError):
+                inside = (file for file in self._walk(path) if file.endswith(suffixes))
+                if any(found.isdisjoint((os.path.abspath(file), os.path.realpath(file))) for file in inside):
+                    return (
+                        "a search does not follow this link to a folder; to read its files, name it as a PATH"
+                    )
+        elif path.lower().removesuffix(".txt").endswith(suffixes) or (resembles and resembles(path)):
+            return f"a search reads only {_any_of(suffixes)}; rename this file, or name it as a PATH"
+        return None
 
     def read(self, path: str) -> Source:
         """Raises InputError if the file cannot be read as text."""
+        self.opened.append(whole := os.path.join(self._prefix, path))
         try:
-            with open(os.path.join(self.base, path), "rb") as file:
+            with open(whole, "rb") as file:
                 data = file.read(MAX_FILE_BYTES + 1)
         except OSError as error:
             raise InputError(Location(Source(path)), f"cannot read this file: {error.strerror}") from None
+        except ValueError:
+            raise InputError(Location(Source(ascii(path))), "no file can have this name") from None
         if len(data) > MAX_FILE_BYTES:
             raise InputError(
                 Location(Source(path)), f"the file is over the limit of {MAX_FILE_BYTES >> 20} MiB"
@@ -60,6 +106,11 @@ class Sources:
     def read_generated(self, path: str) -> str:
         """A file that an earlier action wrote, to which the limits on input do not apply."""
         return (self.base / path).read_text(encoding="utf-8")
+
+
+def _any_of(suffixes: tuple[str, ...]) -> str:
+    """`.yml` goes without saying."""
+    return " or ".join(f"*{suffix}" for suffix in suffixes if suffix == ".yml" or not suffix.endswith(".yml"))
 
 
 def _decode(path: str, data: bytes) -> str:

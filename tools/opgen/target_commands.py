@@ -9,7 +9,7 @@ from absl import flags
 from opgen import targets
 from opgen.command import Command, Run, define_template_flags
 from opgen.diagnostics import UsageError
-from opgen.output import sync_folder
+from opgen.output_folder import sync_folder
 
 
 def generate(arguments: Sequence[str]) -> Command:
@@ -19,7 +19,10 @@ def generate(arguments: Sequence[str]) -> Command:
         folder = run.required("out")
         files = target.generate(_with_paths(run))
         run.diagnostics.stop_on_errors()
-        run.print(f"{folder}: {sync_folder(run.sources.base / folder, run.flags.target, files)}")
+        summary = sync_folder(
+            run.sources.base / folder, run.flags.target, target.module(run), files, run.diagnostics
+        )
+        run.print(f"{folder}: {summary}")
 
     definers = (_define_target, _define_out, define_template_flags, *target.define_flags)
     return Command(

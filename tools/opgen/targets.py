@@ -28,6 +28,7 @@ class Target:
     dump: Callable[[Run], object]  # Gives what to print as JSON.
     generate: Callable[[Run], dict[str, str]]  # Gives text by path below --out.
     define_flags: Sequence[FlagDefiner] = ()
+    module: Callable[[Run], str] = lambda run: ""  # Outputs that differ in this may share a folder.
 
 
 def load(name: str) -> Target:

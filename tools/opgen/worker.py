@@ -13,7 +13,7 @@ import sys
 import traceback
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
 
 from opgen.command import Result, execute
 from opgen.output import write_action_outputs
@@ -28,14 +28,18 @@ def perform(arguments: Sequence[str], base: Path = Path()) -> Result:
         return Result(1, stderr=f"opgen: internal error; please report it:\n{traceback.format_exc()}")
 
 
-def serve(requests: Iterable[str], responses: TextIO) -> None:
+def serve(requests: Iterable[bytes], responses: TextIO) -> None:
     for line in requests:
         if not line.strip():
             continue
-        request = json.loads(line)
-        if request.get("cancel"):  # Whatever it cancels has been answered already.
-            continue
-        result = perform(request.get("arguments", []), Path(request.get("sandboxDir", "")))
+        request: dict[str, Any] = {}
+        try:
+            request = {**json.loads(line)}
+            if request.get("cancel"):  # Whatever it cancels has been answered already.
+                continue
+            result = perform(request["arguments"], Path(request.get("sandboxDir", "")))
+        except (ValueError, TypeError, KeyError, RecursionError) as error:
+            result = Result(2, stderr=f"opgen: error: this is no JSON work request: {error!r:.200}\n")
         output = (result.stderr + result.stdout).encode("utf-8", "replace").decode()
         response = {"requestId": request.get("requestId", 0), "exitCode": result.status, "output": output}
         responses.write(json.dumps(response) + "\n")
@@ -47,9 +51,12 @@ def main(arguments: Sequence[str]) -> NoReturn:
         # The protocol gets a descriptor of its own, so stray output, even from C, lands in the log.
         responses = os.fdopen(os.dup(1), "w", encoding="utf-8")
         os.dup2(2, 1)
-        serve(sys.stdin, responses)
+        serve(sys.stdin.buffer, responses)
         sys.exit(0)
-    parameters = Path(arguments[-1].removeprefix("@")).read_text(encoding="utf-8")
+    try:
+        parameters = Path(arguments[-1].removeprefix("@")).read_text("utf-8", "surrogateescape")
+    except OSError as error:
+        sys.exit(f"opgen: error: cannot read the action's arguments: {error}")
     result = perform(parameters.removesuffix("\n").split("\n"))
     sys.stderr.write(result.stderr + result.stdout)
     sys.exit(result.status)

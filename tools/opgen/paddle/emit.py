@@ -12,7 +12,7 @@ from opgen.paddle.lowering import Method
 
 
 def define_include_flag(values: flags.FlagValues) -> None:
-    text = "A header that declares the classes of your own ops. May be repeated."
+    text = "A header that declares the classes of your own ops"
     flags.DEFINE_multi_string("include", [], text, values)
 
 
