@@ -142,7 +142,8 @@ DeviceContext *OpRunner::GetDeviceContext(const std::string &device_name) {
   return &contexts[opgen::internal::RequireDeviceIndex(device_name)];
 }
 
-PyBoostDeviceTask::PyBoostDeviceTask(std::function<void()> body) : body_(std::move(body)) {}
+PyBoostDeviceTask::PyBoostDeviceTask(opgen::internal::Callable<void> body)
+    : body_(std::move(body)) {}
 PyBoostDeviceTask::~PyBoostDeviceTask() = default;
 void PyBoostDeviceTask::Run() { body_(); }
 

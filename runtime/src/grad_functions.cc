@@ -9,6 +9,10 @@ void PyBoostOpExecute::Register(const std::string &op_name, Func func) {
   grad_op_func_map_[op_name] = std::move(func);
 }
 
+void PyBoostOpExecute::Register(const char *op_name, void (&func)(OpRunnerInfo *, VectorRef *)) {
+  grad_op_func_map_[op_name] = func;
+}
+
 void PyBoostOpExecute::RunOpDeprecated(OpRunnerInfo *op_runner_info, VectorRef *) {
   MS_LOG(EXCEPTION) << op_runner_info->prim->name() << " has no PyBoost implementation on "
                     << op_runner_info->device_target

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "ir/value.h"
 
@@ -33,8 +34,9 @@ enum SignatureEnumDType {
 };
 
 struct Signature {
-  Signature(std::string name, SignatureEnumRW rw, SignatureEnumKind kind,
+  Signature(std::string_view name, SignatureEnumRW rw, SignatureEnumKind kind,
             ValuePtr default_value = nullptr, SignatureEnumDType dtype = kDTypeEmptyDefaultValue);
+  ~Signature();
 
   std::string name;
   SignatureEnumRW rw;

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -38,8 +40,13 @@ enum OP_DTYPE : int64_t {
   DT_END,
 };
 
-// Generated code initialises these three structs by position.
+// MindSpore's three structs are aggregates, which generated code initialises by position. These
+// take the same braces through constructors, so that no op instantiates their containers.
 struct OpInputArg {
+  OpInputArg(std::string_view name, OP_DTYPE dtype, bool as_init_arg, std::string_view handler,
+             std::initializer_list<OP_DTYPE> casts, bool is_optional);
+  ~OpInputArg();
+
   std::string arg_name_;
   OP_DTYPE arg_dtype_;
   bool as_init_arg_;
@@ -49,12 +56,26 @@ struct OpInputArg {
 };
 
 struct OpOutputArg {
+  OpOutputArg(std::string_view name, OP_DTYPE dtype, int64_t inplace_input_index);
+  ~OpOutputArg();
+
   std::string arg_name_;
   OP_DTYPE arg_dtype_;
   int64_t inplace_input_index_;  // -1 unless the output is written into an argument.
 };
 
 struct OpDef {
+  struct Index {
+    const char *name;
+    size_t position;
+  };
+
+  OpDef(std::string_view name, std::initializer_list<OpInputArg> args,
+        std::initializer_list<OpOutputArg> returns, std::initializer_list<Signature> signatures,
+        std::initializer_list<Index> indexes, OpFuncImpl &func_impl, bool enable_dispatch,
+        bool is_view);
+  ~OpDef();
+
   std::string name_;
   std::vector<OpInputArg> args_;
   std::vector<OpOutputArg> returns_;
@@ -69,10 +90,10 @@ using OpDefPtr = OpDef *;
 // Null if no op has that class name.
 OpDefPtr GetOpDef(const std::string &op_name);
 // The first definition of a name stays, so registering twice is harmless.
-void AddOpDef(const std::string &op_name, OpDefPtr op_def);
+void AddOpDef(std::string_view op_name, OpDefPtr op_def);
 
 struct OpDefRegHelper {
-  OpDefRegHelper(const std::string &op_name, OpDefPtr op_def) { AddOpDef(op_name, op_def); }
+  OpDefRegHelper(std::string_view op_name, OpDefPtr op_def);
 };
 
 }  // namespace mindspore::ops

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
 
 #include "kernel/common/pyboost/op_runner.h"
+#include "opgen/internal/callable.h"
 #include "opgen/internal/device_map.h"
 
 namespace mindspore::kernel::pyboost {
@@ -15,7 +15,7 @@ namespace mindspore::kernel::pyboost {
 template <typename T>
 class OpFactory {
  public:
-  using OpCreator = std::function<std::shared_ptr<T>()>;
+  using OpCreator = opgen::internal::Callable<std::shared_ptr<T>>;
 
   OpFactory(const OpFactory &) = delete;
   OpFactory &operator=(const OpFactory &) = delete;

@@ -2,17 +2,19 @@
 
 #include <functional>
 
+#include "opgen/internal/callable.h"
+
 namespace mindspore::runtime {
 
 // The part of an op that runs on the device, after Call has returned.
 class PyBoostDeviceTask {
  public:
-  explicit PyBoostDeviceTask(std::function<void()> body);
+  explicit PyBoostDeviceTask(opgen::internal::Callable<void> body);
   ~PyBoostDeviceTask();
   void Run();
 
  private:
-  std::function<void()> body_;
+  opgen::internal::Callable<void> body_;
 };
 
 }  // namespace mindspore::runtime

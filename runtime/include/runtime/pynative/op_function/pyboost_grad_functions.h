@@ -35,6 +35,8 @@ class PyBoostOpExecute {
   COMMON_EXPORT void RunPyBoostCall(OpRunnerInfo *op_runner_info, VectorRef *op_outputs);
 
   void Register(const std::string &op_name, Func func);
+  // What generated code passes, without the cost of instantiating a Func.
+  void Register(const char *op_name, void (&func)(OpRunnerInfo *, VectorRef *));
 
   // MindSpore falls back to its graph backend or its interpreter. There is neither here, so this
   // and RunOpInVm throw.
@@ -47,7 +49,8 @@ class PyBoostOpExecute {
 };
 
 struct PyBoostGradOpRegistrar {
-  PyBoostGradOpRegistrar(const std::string &op_name, const Func &func) {
+  template <typename Name, typename Function>
+  PyBoostGradOpRegistrar(const Name &op_name, Function &&func) {
     PyBoostOpExecute::GetInstance().Register(op_name, func);
   }
 };
