@@ -65,7 +65,7 @@ template <typename T>
 Number Load(const std::byte *source) {
   T value;
   std::memcpy(&value, source, sizeof(T));
-  return value;
+  return static_cast<std::conditional_t<std::is_class_v<T>, float, T>>(value);
 }
 
 template <typename T>
@@ -81,60 +81,31 @@ void Store(Number number, std::byte *destination) {
   std::memcpy(destination, &value, sizeof(T));
 }
 
-// IEEE 754 binary16: a sign bit, five exponent bits and ten fraction bits.
-constexpr int kHalfSign = 0x8000;
-constexpr int kHalfInfinity = 0x7c00;
-constexpr int kHalfNan = 0x7e00;
-constexpr int kHalfFractionBits = 10;
-constexpr int kHalfImplicitOne = 1 << kHalfFractionBits;
-constexpr int kHalfMinExponent = -14;
-constexpr double kHalfOverflow = 65520;  // The least magnitude that rounds to infinity.
-
-Number LoadHalf(const std::byte *source) {
-  const auto bits = static_cast<int>(Load<uint16_t>(source).ToInt64());
-  const int rest = bits & ~kHalfSign;
-  double magnitude = rest == kHalfInfinity ? INFINITY : NAN;
-  if (rest < kHalfInfinity) {
-    // How many doublings the spacing of values has had; subnormals and the first binade have none.
-    const int scale = rest < kHalfImplicitOne ? 0 : (rest >> kHalfFractionBits) - 1;
-    magnitude =
-        std::ldexp(rest - scale * kHalfImplicitOne, scale + kHalfMinExponent - kHalfFractionBits);
-  }
-  return (bits & kHalfSign) != 0 ? -magnitude : magnitude;
-}
-
-void StoreHalf(Number number, std::byte *destination) {
-  const double value = number.ToDouble();
-  const double magnitude = std::fabs(value);
-  int rest = std::isnan(value) ? kHalfNan : kHalfInfinity;
-  if (magnitude < kHalfOverflow) {
-    const bool is_subnormal = magnitude < std::ldexp(1.0, kHalfMinExponent);
-    const int exponent = is_subnormal ? kHalfMinExponent : std::ilogb(magnitude);
-    // Rounding up to the next binade carries into the exponent bits, as it should.
-    const double significand = std::nearbyint(std::ldexp(magnitude, kHalfFractionBits - exponent));
-    rest = (exponent - kHalfMinExponent) * kHalfImplicitOne + static_cast<int>(significand);
-  }
-  Store<uint16_t>(std::signbit(value) ? rest | kHalfSign : rest, destination);
-}
-
 template <typename T>
-constexpr ElementType Native(mindspore::TypeId id, const char *name) {
+constexpr ElementType Native(mindspore::TypeId id) {
   using Limits = std::numeric_limits<T>;
-  return {id,      name,    sizeof(T), !Limits::is_integer, Limits::is_signed, Limits::digits,
+  return {id,      kDTypeOf<T>, sizeof(T), Limits::is_signed, Limits::digits, Limits::max_exponent,
           Load<T>, Store<T>};
 }
 
+template <typename T>
+constexpr ElementType Halved(mindspore::TypeId id, int digits, int max_exponent) {
+  return {id, kDTypeOf<T>, sizeof(T), /*is_signed=*/true, digits, max_exponent, Load<T>, Store<T>};
+}
+
 constexpr ElementType kElementTypes[] = {
-    Native<bool>(mindspore::kNumberTypeBool, "bool"),
-    Native<int8_t>(mindspore::kNumberTypeInt8, "int8"),
-    Native<int16_t>(mindspore::kNumberTypeInt16, "int16"),
-    Native<int32_t>(mindspore::kNumberTypeInt32, "int32"),
-    Native<int64_t>(mindspore::kNumberTypeInt64, "int64"),
-    Native<uint8_t>(mindspore::kNumberTypeUInt8, "uint8"),
-    {mindspore::kNumberTypeFloat16, "float16", sizeof(uint16_t), /*is_float=*/true,
-     /*is_signed=*/true, kHalfFractionBits + 1, LoadHalf, StoreHalf},
-    Native<float>(mindspore::kNumberTypeFloat32, "float32"),
-    Native<double>(mindspore::kNumberTypeFloat64, "float64"),
+    Native<bool>(mindspore::kNumberTypeBool),
+    Native<int8_t>(mindspore::kNumberTypeInt8),
+    Native<int16_t>(mindspore::kNumberTypeInt16),
+    Native<int32_t>(mindspore::kNumberTypeInt32),
+    Native<int64_t>(mindspore::kNumberTypeInt64),
+    Native<uint8_t>(mindspore::kNumberTypeUInt8),
+    Native<uint16_t>(mindspore::kNumberTypeUInt16),
+    Native<uint32_t>(mindspore::kNumberTypeUInt32),
+    Halved<Float16>(mindspore::kNumberTypeFloat16, /*digits=*/11, /*max_exponent=*/16),
+    Halved<BFloat16>(mindspore::kNumberTypeBFloat16, /*digits=*/8, /*max_exponent=*/128),
+    Native<float>(mindspore::kNumberTypeFloat32),
+    Native<double>(mindspore::kNumberTypeFloat64),
 };
 
 }  // namespace
@@ -154,6 +125,15 @@ const ElementType &GetElementType(mindspore::TypeId id) {
     MS_LOG(EXCEPTION) << "a host tensor cannot have elements of " << id;
   }
   return *type;
+}
+
+const ElementType &GetElementType(DType dtype) {
+  for (const ElementType &type : kElementTypes) {
+    if (type.dtype == dtype) {
+      return type;
+    }
+  }
+  MS_LOG(EXCEPTION) << "a host tensor cannot have elements of " << NameOf(dtype);
 }
 
 }  // namespace internal

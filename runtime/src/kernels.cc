@@ -11,17 +11,29 @@
 #include "op_defs.h"
 #include "opgen/host_kernel.h"
 #include "ops/op_def.h"
+#include "table_op.h"
 #include "value_cast.h"
 
 namespace {
 
 using mindspore::TypeId;
 using mindspore::tensor::BaseTensorPtr;
+using opgen::internal::Convention;
 using opgen::internal::GetElementType;
 
+// A HostKernel, or else the kernel of a table.
 struct Kernel {
   opgen::HostKernel run;
   std::vector<TypeId> cpu_types;
+  const opgen::internal::OpTable *table = nullptr;
+
+  void Launch(Convention convention, const mindspore::ValuePtrList &args) const {
+    if (run != nullptr) {
+      run(args);
+    } else {
+      LaunchTableKernel(*table, convention, args);
+    }
+  }
 };
 using KernelTable = std::unordered_map<std::string, Kernel>;
 
@@ -38,7 +50,10 @@ Registry &GetRegistry() {
 }
 
 void Add(KernelTable *table, const std::string &name, const Kernel &kernel) {
-  if (table->try_emplace(name, kernel).first->second.run != kernel.run) {
+  Kernel &known = (*table)[name];
+  if (known.run == nullptr) {
+    known = kernel;
+  } else if (known.run != kernel.run) {
     MS_LOG(EXCEPTION) << "two different host kernels are registered as " << name;
   }
 }
@@ -47,7 +62,7 @@ const Kernel &Find(const KernelTable &table, const std::string &name) {
   const auto found = table.find(name);
   if (found == table.end()) {
     MS_LOG(EXCEPTION) << "no host kernel is registered as " << name
-                      << "; define an opgen::KernelRegistration for it";
+                      << "; define the op's kernel function, or an opgen::KernelRegistration";
   }
   return found->second;
 }
@@ -84,9 +99,18 @@ KernelRegistration::KernelRegistration(const std::string &op, const std::string 
   Add(&GetRegistry().by_aclnn_name, aclnn_name, {kernel, {}});
 }
 
+// Several ops may share an aclnn name. On a device they share its kernel, and so they do here.
+void internal::RegisterTableKernel(const OpTable &table) {
+  const Kernel kernel{nullptr, {}, &table};
+  GetRegistry().by_op.emplace(table.class_name, kernel);
+  if (table.aclnn.kernel != nullptr) {
+    GetRegistry().by_aclnn_name.emplace(table.aclnn.kernel, kernel);
+  }
+}
+
 void internal::LaunchAclnn(const char *name, const mindspore::DeviceContext *, size_t,
                            const mindspore::ValuePtrList &args) {
-  Find(GetRegistry().by_aclnn_name, name).run(args);
+  Find(GetRegistry().by_aclnn_name, name).Launch(Convention::kAclnn, args);
 }
 
 }  // namespace opgen
@@ -113,7 +137,7 @@ void PyBoostUtils::LaunchKernel(const PrimitivePtr &primitive, const DeviceConte
       args.insert(args.end(), tuple->value().begin(), tuple->value().end());
     }
   }
-  Find(GetRegistry().by_op, primitive->name()).run(args);
+  Find(GetRegistry().by_op, primitive->name()).Launch(Convention::kKernelMod, args);
 }
 
 std::pair<bool, KernelAttr> PyBoostUtils::SelectCpuKernel(const std::string &op_name,

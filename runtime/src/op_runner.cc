@@ -1,16 +1,19 @@
 // An op's work before its task runs: inferring and preparing its outputs.
 #include "kernel/common/pyboost/op_runner.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 #include "op_defs.h"
+#include "opgen/tensor.h"
 #include "ops/op_def.h"
 #include "storage.h"
 #include "value_cast.h"
 
 namespace mindspore {
 
+using opgen::internal::DataDependentShape;
 using opgen::internal::TensorsIn;
 
 namespace kernel::pyboost {
@@ -37,7 +40,7 @@ std::vector<BaseTensorPtr> InferTensors(const PrimitivePtr &primitive, const Val
   }
   std::vector<BaseTensorPtr> tensors;
   for (size_t i = 0; i < shapes.size(); ++i) {
-    tensors.push_back(std::make_shared<BaseTensor>(types[i], shapes[i]));
+    tensors.push_back(DataDependentShape::MakeOutput(types[i], shapes[i]));
   }
   return tensors;
 }
@@ -84,7 +87,13 @@ void OpRunner::Infer(const ValuePtrList &inputs) {
 }
 
 void OpRunner::CreateOutputSimpleInfoForView() {
-  if (output_value_simple_info_ == nullptr) {
+  const bool awaits_shape = std::any_of(outputs_.begin(), outputs_.end(), [](const auto &output) {
+    return output != nullptr && !DataDependentShape::Bounds(*output).empty();
+  });
+  if (awaits_shape) {
+    opgen::Synchronize();
+  }
+  if (awaits_shape || output_value_simple_info_ == nullptr) {
     output_value_simple_info_ = Summarize(outputs_);
   }
 }

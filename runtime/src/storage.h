@@ -32,9 +32,22 @@ void AttachStorage(mindspore::tensor::BaseTensor *tensor);
 const std::shared_ptr<Storage> &StorageOf(const mindspore::tensor::BaseTensor &tensor);
 std::byte *MemoryOf(const mindspore::tensor::BaseTensor &tensor);
 
+// How far the element with this row-major index lies from the first, in the unit of `strides`.
+int64_t OffsetOf(int64_t index, const ShapeVector &shape, const std::vector<int64_t> &strides);
+
 // A tensor on the storage of `base`.
 mindspore::tensor::BaseTensorPtr MakeView(const mindspore::tensor::BaseTensor &base,
                                           const mindspore::TensorStorageInfoPtr &layout);
+
+// An output to which an infer function gave an extent with opgen::AtMost.
+struct DataDependentShape {
+  // A tensor without storage. It has the largest shape that `inferred` allows, until it is settled.
+  static mindspore::tensor::BaseTensorPtr MakeOutput(mindspore::TypeId type,
+                                                     const ShapeVector &inferred);
+  // What was inferred; empty if the shape is settled.
+  static const ShapeVector &Bounds(const mindspore::tensor::BaseTensor &tensor);
+  static void Settle(mindspore::tensor::BaseTensor *tensor, const ShapeVector &shape);
+};
 
 }  // namespace opgen::internal
 

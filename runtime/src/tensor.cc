@@ -6,6 +6,7 @@
 
 #include "element_type.h"
 #include "opgen/host_kernel.h"
+#include "opgen/internal/argument.h"
 #include "storage.h"
 #include "value_cast.h"
 #include "view/view_strides_calculator.h"
@@ -165,12 +166,40 @@ std::byte *MemoryOf(const BaseTensor &tensor) {
   return storage.data();
 }
 
+int64_t OffsetOf(int64_t index, const ShapeVector &shape, const std::vector<int64_t> &strides) {
+  int64_t offset = 0;
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    offset += index % shape[axis] * strides[axis];
+    index /= shape[axis];
+  }
+  return offset;
+}
+
 BaseTensorPtr MakeView(const BaseTensor &base, const mindspore::TensorStorageInfoPtr &layout) {
   MS_EXCEPTION_IF_NULL(layout);
   auto view = std::make_shared<BaseTensor>(base.data_type(), layout->shape);
   view->set_device_address(
       std::make_shared<mindspore::DeviceSync>(mindspore::DeviceSync{StorageOf(base), layout}));
   return view;
+}
+
+BaseTensorPtr DataDependentShape::MakeOutput(mindspore::TypeId type, const ShapeVector &inferred) {
+  ShapeVector room = inferred;
+  for (int64_t &extent : room) {
+    extent = RoomFor(extent);
+  }
+  auto tensor = std::make_shared<BaseTensor>(type, room);
+  if (DependsOnData(inferred)) {
+    tensor->bounds_ = inferred;
+  }
+  return tensor;
+}
+
+const ShapeVector &DataDependentShape::Bounds(const BaseTensor &tensor) { return tensor.bounds_; }
+
+void DataDependentShape::Settle(BaseTensor *tensor, const ShapeVector &shape) {
+  tensor->shape_ = shape;
+  tensor->bounds_.clear();
 }
 
 }  // namespace internal
@@ -205,12 +234,7 @@ std::byte *Elements::Locate(int64_t index) const {
   if (index < 0 || index >= size_) {
     MS_LOG(EXCEPTION) << "element " << index << " is outside the shape " << shape_;
   }
-  int64_t offset = 0;
-  for (size_t axis = shape_.size(); axis-- > 0;) {
-    offset += index % shape_[axis] * strides_[axis];
-    index /= shape_[axis];
-  }
-  return first_ + offset;
+  return first_ + internal::OffsetOf(index, shape_, strides_);
 }
 
 Number Elements::operator[](int64_t index) const {

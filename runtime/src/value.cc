@@ -87,7 +87,7 @@ LogStream &LogStream::operator<<(char character) {
 
 LogStream &LogStream::operator<<(TypeId type) {
   if (const auto *element_type = opgen::internal::FindElementType(type)) {
-    return *this << element_type->name;
+    return *this << opgen::NameOf(element_type->dtype);
   }
   return *this << "TypeId(" << static_cast<int>(type) << ')';
 }

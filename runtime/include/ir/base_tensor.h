@@ -9,6 +9,11 @@
 #include "mindapi/base/shape_vector.h"
 #include "mindapi/base/type_id.h"
 
+#pragma GCC visibility push(default)
+namespace opgen::internal {
+struct DataDependentShape;
+}  // namespace opgen::internal
+
 namespace mindspore {
 
 // A handle to storage, together with the layout through which a tensor sees it.
@@ -38,11 +43,15 @@ class BaseTensor final : public Value {
   std::string ToString() const override;
 
  private:
+  friend struct opgen::internal::DataDependentShape;
+
   TypeId data_type_;
   ShapeVector shape_;
+  ShapeVector bounds_;  // Empty, unless the kernel that is to fill this will settle its shape.
   DeviceSyncPtr device_address_;
 };
 using BaseTensorPtr = std::shared_ptr<BaseTensor>;
 
 }  // namespace tensor
 }  // namespace mindspore
+#pragma GCC visibility pop

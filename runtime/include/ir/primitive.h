@@ -6,6 +6,7 @@
 
 #include "ir/value.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 // Names an op by its class, and carries attributes.
@@ -35,3 +36,4 @@ class Primitive final : public Value {
 using PrimitivePtr = std::shared_ptr<Primitive>;
 
 }  // namespace mindspore
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include "ir/value.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 enum SignatureEnumRW { kRWRead, kRWWrite, kRWRef, kRWEmptyDefaultValue, kRWDefault = kRWRead };
@@ -46,3 +47,4 @@ struct Signature {
 };
 
 }  // namespace mindspore
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 
 #include "mindapi/base/shape_vector.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 // Where a view's elements lie in its storage. Strides and the offset count elements; the `ori_`
@@ -26,3 +27,4 @@ using TensorStorageInfoPtr = std::shared_ptr<TensorStorageInfo>;
 using TensorStorageInfoPtrList = std::vector<TensorStorageInfoPtr>;
 
 }  // namespace mindspore
+#pragma GCC visibility pop

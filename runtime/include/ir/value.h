@@ -9,6 +9,7 @@
 #include "mindapi/base/macros.h"
 #include "utils/log_adapter.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 // Anything that can be an argument of an op.
@@ -113,3 +114,4 @@ template <typename T>
 T GetValue(const ValuePtr &value);
 
 }  // namespace mindspore
+#pragma GCC visibility pop

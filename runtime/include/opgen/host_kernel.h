@@ -10,6 +10,7 @@
 #include "ir/value.h"
 #include "opgen/number.h"
 
+#pragma GCC visibility push(default)
 namespace opgen {
 
 // Reads and writes a tensor's elements by row-major index, whatever its type and strides.
@@ -53,3 +54,4 @@ struct KernelRegistration {
 };
 
 }  // namespace opgen
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#pragma GCC visibility push(default)
 namespace opgen {
 
 // An element of any tensor: an int64_t or a double. It lets one kernel serve every element type
@@ -41,3 +42,4 @@ inline bool operator!=(Number left, Number right) { return !(left == right); }
 inline bool operator>(Number left, Number right) { return right < left; }
 
 }  // namespace opgen
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include "ir/base_tensor.h"
 #include "opgen/number.h"
 
+#pragma GCC visibility push(default)
 namespace opgen {
 
 // `values` are in row-major order, one for each element, and are converted to `type`.
@@ -20,3 +21,4 @@ std::vector<T> ReadTensor(const mindspore::tensor::BaseTensorPtr &tensor);
 void Synchronize();
 
 }  // namespace opgen
+#pragma GCC visibility pop

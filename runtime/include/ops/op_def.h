@@ -11,6 +11,7 @@
 #include "ir/signature.h"
 #include "ops/ops_func_impl/op_func_impl.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore::ops {
 
 enum OP_DTYPE : int64_t {
@@ -97,6 +98,7 @@ struct OpDefRegHelper {
 };
 
 }  // namespace mindspore::ops
+#pragma GCC visibility pop
 
 #define REGISTER_PRIMITIVE_OP_DEF(name, op_def) \
   static const ::mindspore::ops::OpDefRegHelper k##name##OpDefRegistration(#name, op_def);

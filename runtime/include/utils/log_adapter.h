@@ -7,6 +7,7 @@
 
 #include "mindapi/base/type_id.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 // Collects a message. It stands in for std::ostringstream, whose header every op would pay for.
@@ -46,6 +47,7 @@ struct Discard {
 
 }  // namespace log_sink
 }  // namespace mindspore
+#pragma GCC visibility pop
 
 // EXCEPTION throws std::runtime_error; ERROR and WARNING go to standard error.
 #define MS_LOG(level) MS_LOG_##level ^ ::mindspore::LogStream()

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 enum MsCtxParam : unsigned { MS_CTX_ENABLE_PYNATIVE_SYNCHRONIZE };
@@ -28,3 +29,4 @@ class MsContext {
 };
 
 }  // namespace mindspore
+#pragma GCC visibility pop

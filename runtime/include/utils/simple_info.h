@@ -5,6 +5,7 @@
 
 #include "mindapi/base/shape_vector.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 // A summary of an op's outputs.
@@ -16,3 +17,4 @@ struct ValueSimpleInfo {
 using ValueSimpleInfoPtr = std::shared_ptr<ValueSimpleInfo>;
 
 }  // namespace mindspore
+#pragma GCC visibility pop

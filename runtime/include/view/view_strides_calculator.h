@@ -10,6 +10,7 @@
 #include "ir/tensor_storage_info.h"
 #include "mindapi/base/macros.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore::ops {
 
 using mindspore::TensorStorageInfoPtrList;
@@ -31,3 +32,4 @@ std::vector<int64_t> GetOriStrides(const ShapeVector &shape);
 bool IsContiguous(const ShapeVector &shape, const std::vector<int64_t> &strides);
 
 }  // namespace mindspore::ops
+#pragma GCC visibility pop

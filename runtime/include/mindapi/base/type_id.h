@@ -12,9 +12,12 @@ enum TypeId : int {
   kNumberTypeInt32 = 34,
   kNumberTypeInt64 = 35,
   kNumberTypeUInt8 = 37,
+  kNumberTypeUInt16 = 38,
+  kNumberTypeUInt32 = 39,
   kNumberTypeFloat16 = 42,
   kNumberTypeFloat32 = 43,
   kNumberTypeFloat64 = 44,
+  kNumberTypeBFloat16 = 45,
 };
 
 }  // namespace mindspore

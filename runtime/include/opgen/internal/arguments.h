@@ -12,6 +12,7 @@
 #include "ir/base_tensor.h"
 #include "ir/value.h"
 
+#pragma GCC visibility push(default)
 namespace opgen::internal {
 
 mindspore::ValuePtr BoxTensors(const std::vector<mindspore::tensor::BaseTensorPtr> &tensors);
@@ -43,3 +44,4 @@ mindspore::ValuePtrList Pack(const Args &...args) {
 }
 
 }  // namespace opgen::internal
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#pragma GCC visibility push(default)
 namespace opgen::internal {
 
 inline constexpr int kDeviceCount = 3;
@@ -41,3 +42,4 @@ class DeviceMap {
 };
 
 }  // namespace opgen::internal
+#pragma GCC visibility pop

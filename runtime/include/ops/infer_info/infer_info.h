@@ -10,6 +10,7 @@
 #include "mindapi/base/shape_vector.h"
 #include "mindapi/base/type_id.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 template <typename T>
@@ -37,6 +38,9 @@ class InferInfo {
  public:
   explicit InferInfo(ValuePtr value);
 
+  // Not MindSpore's.
+  const ValuePtr &value() const { return value_; }
+
   // A scalar has the empty shape.
   ShapeVector GetShape() const;
   TypeId GetType() const;
@@ -60,3 +64,4 @@ class InferInfo {
 
 }  // namespace ops
 }  // namespace mindspore
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include "mindapi/base/macros.h"
 #include "ops/infer_info/infer_info.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore::ops {
 
 // Infers the shape and the element type of each output of an op. The defaults throw.
@@ -20,3 +21,4 @@ class OpFuncImpl {
 };
 
 }  // namespace mindspore::ops
+#pragma GCC visibility pop

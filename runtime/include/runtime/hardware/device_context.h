@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 inline constexpr uint32_t kDefaultStreamIndex = 0;
@@ -36,3 +37,4 @@ class DeviceContext {
 using device::DeviceContext;
 
 }  // namespace mindspore
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 #include "runtime/hardware/device_context.h"
 #include "utils/simple_info.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 enum class InputType { kConstant, kParameter, kInput, kOpOutput, kUnkown };
@@ -33,3 +34,4 @@ class OpRunner {
 
 }  // namespace runtime
 }  // namespace mindspore
+#pragma GCC visibility pop

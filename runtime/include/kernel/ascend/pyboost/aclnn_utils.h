@@ -6,6 +6,7 @@
 #include "kernel/common/pyboost/pyboost_utils.h"
 #include "opgen/internal/arguments.h"
 
+#pragma GCC visibility push(default)
 namespace opgen::internal {
 
 void LaunchAclnn(const char *name, const mindspore::DeviceContext *device_context, size_t stream_id,
@@ -19,6 +20,7 @@ namespace mindspore::kernel::pyboost {
 inline int8_t GetCubeMathType() { return 0; }
 
 }  // namespace mindspore::kernel::pyboost
+#pragma GCC visibility pop
 
 // Runs the host kernel that is registered under the name `api`.
 #define LAUNCH_ACLNN(api, device_context, stream_id, ...)         \

@@ -9,6 +9,7 @@
 #include "opgen/internal/callable.h"
 #include "opgen/internal/device_map.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore::kernel::pyboost {
 
 // Makes the implementation of op class T for a device.
@@ -47,6 +48,7 @@ struct OpRegister {
 };
 
 }  // namespace mindspore::kernel::pyboost
+#pragma GCC visibility pop
 
 #define MS_REG_PYBOOST_OP(device, op)                                                    \
   static const ::mindspore::kernel::pyboost::OpRegister<op> k##op##device##Registration( \

@@ -9,6 +9,7 @@
 #include "include/backend/visible.h"
 #include "kernel/common/pyboost/pyboost_utils.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore::kernel::pyboost {
 
 // The base of every op class. An object serves one call: its task refers to it until it has run.
@@ -44,7 +45,8 @@ class OpRunner : public std::enable_shared_from_this<OpRunner> {
     op->InferOutput(args...);
   }
 
-  // Summarises outputs that were made without inference.
+  // Ends every Call. Summarises outputs that were made without inference, and waits for the kernel
+  // if the shape of one depends on the data.
   void CreateOutputSimpleInfoForView();
 
   // There is no profiler here.
@@ -66,3 +68,4 @@ class OpRunner : public std::enable_shared_from_this<OpRunner> {
 using OpPtr = std::shared_ptr<OpRunner>;
 
 }  // namespace mindspore::kernel::pyboost
+#pragma GCC visibility pop

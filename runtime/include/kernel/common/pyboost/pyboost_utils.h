@@ -17,6 +17,7 @@
 #include "runtime/pynative/op_runner.h"
 #include "utils/simple_info.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore::kernel {
 
 struct DataType {
@@ -138,3 +139,4 @@ std::vector<T> ConvertValueTupleToVector(const std::optional<ValueTuplePtr> &tup
 
 }  // namespace pyboost
 }  // namespace mindspore::kernel
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace mindspore::kernel::pyboost {
 
 // Records the ops that a customize function implements on the CPU.
@@ -18,6 +19,7 @@ struct PyBoostCpuCustomKernelRegistrar {
 };
 
 }  // namespace mindspore::kernel::pyboost
+#pragma GCC visibility pop
 
 #define MS_REG_PYBOOST_CPU_CUSTOM_KERNEL(op)                                 \
   static const ::mindspore::kernel::pyboost::PyBoostCpuCustomKernelRegistrar \

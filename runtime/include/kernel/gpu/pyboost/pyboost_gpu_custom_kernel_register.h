@@ -2,6 +2,7 @@
 
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace mindspore::kernel::pyboost {
 
 // Records the ops that a customize function implements on the GPU.
@@ -18,6 +19,7 @@ struct PyBoostGpuCustomKernelRegistrar {
 };
 
 }  // namespace mindspore::kernel::pyboost
+#pragma GCC visibility pop
 
 #define MS_REG_PYBOOST_GPU_CUSTOM_KERNEL(op)                                 \
   static const ::mindspore::kernel::pyboost::PyBoostGpuCustomKernelRegistrar \

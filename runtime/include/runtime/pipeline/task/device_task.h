@@ -4,6 +4,7 @@
 
 #include "opgen/internal/callable.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore::runtime {
 
 // The part of an op that runs on the device, after Call has returned.
@@ -18,3 +19,4 @@ class PyBoostDeviceTask {
 };
 
 }  // namespace mindspore::runtime
+#pragma GCC visibility pop

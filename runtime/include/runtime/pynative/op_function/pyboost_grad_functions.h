@@ -9,6 +9,7 @@
 #include "kernel/common/pyboost/pyboost_utils.h"
 #include "runtime/pynative/op_runner.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore {
 
 using VectorRef = ValuePtrList;
@@ -57,6 +58,7 @@ struct PyBoostGradOpRegistrar {
 
 }  // namespace runtime
 }  // namespace mindspore
+#pragma GCC visibility pop
 
 #define MS_REG_PYBOOST_GRAD_OP(name, func) \
   static const ::mindspore::runtime::PyBoostGradOpRegistrar k##name##GradRegistration(#name, func);

@@ -6,6 +6,7 @@
 #include "ir/base_tensor.h"
 #include "ir/value.h"
 
+#pragma GCC visibility push(default)
 namespace mindspore::runtime {
 
 // Turns untyped inputs into the parameters of an op's Call. A value of another type throws.
@@ -44,3 +45,4 @@ class ValueConverter {
 };
 
 }  // namespace mindspore::runtime
+#pragma GCC visibility pop
