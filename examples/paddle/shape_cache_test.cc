@@ -103,7 +103,7 @@ void ThrowsForAFurtherKernel() {
   } catch (const std::exception& error) {
     message = error.what();
   }
-  EXPECT(message.find("SqrtSrOp CacheGradOpSymbolicShape is not implemented!") != std::string::npos);
+  EXPECT(message.find("cached for SqrtSrOp, because 'sqrt_sr' is a further kernel") != std::string::npos);
 }
 
 void ListsSharedAttributes() {

@@ -1,13 +1,20 @@
 """What is generated for Paddle."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 
+from harness.compiler import compiler, including
 from harness.frameworks import ENCODINGS, assert_output_or_diagnostic, generated_files, mutations
+from harness.manual import commands_in
+from harness.paddle import LIGHT_HEADER, PADDLE_HEADERS
 from harness.paths import ROOT
+from opgen.cpp_keywords import KEYWORDS
 
 EXAMPLE = ROOT / "examples/paddle"
 KINDS = {"GetInputShape": "input", "GetOutputShape": "output", "GetGradVarShapeFromOutput": "output_grad"}
@@ -109,6 +116,75 @@ def test_keywords_and_defaults_reach_the_code_only_as_text(generate, example):
     assert "GetOutputShape(context, op, 0),  // class\n" in cpp
     assert "GetInputShape(context, op, 1),  // op\n" in cpp
     assert "*/" not in cpp
+
+
+def test_sparse_and_string_ops_change_nothing_even_under_a_dense_ops_name(generate, example):
+    before = generate(example)
+    (example / "sparse_ops.yaml").write_text(
+        "- {op: sqrt, args: (Tensor x), output: Tensor, backward: sqrt_grad,\n"
+        "   kernel: {func: 'sqrt_coo{sparse_coo -> sparse_coo}'}}\n"
+        "- {backward_op: sqrt_grad, args: (Tensor out_grad), output: Tensor, invoke: sqrt(out_grad)}\n"
+    )
+    (example / "text.yaml").write_text(
+        "- {op: blend, args: (Tensor x), output: Tensor(out@StringTensor), kernel: {func: strings_blend}}"
+    )
+    assert generate(example) == before
+
+
+def test_hostile_names_compile(generate, tmp_path):
+    """Each keyword, macro and word of the templates is the name of an op, an input and an attribute."""
+    templates = "".join(path.read_text() for path in (ROOT / "templates/paddle").glob("*.j2"))
+    words = {
+        *re.findall(r"\b[A-Za-z_]\w*", templates),
+        *KEYWORDS,
+        "errno",
+        "linux",
+        "EOF",
+        "random",
+        "_",
+        "__x",
+    }
+    by_class = {name.lower().replace("_", ""): name for name in sorted(words)}
+    entries = []
+    for number, name in enumerate(by_class.values()):
+        grad, kernel = f"grad{number}", {"func": "kernel"}
+        op = {"op": name, "args": f"(Tensor a0, int {name})", "output": "Tensor(b0)", "backward": grad}
+        entries.append(op | {"kernel": kernel} | ({"inplace": "(a0 -> b0)"} if number % 2 else {}))
+        forward = f"{name} (Tensor {name}) -> Tensor(b0)"
+        args = f"(Tensor {name})" if number % 3 else f"(Tensor b0, int {name})"
+        output = f"Tensor({name}_grad)" if number % 5 else "Tensor(other)"
+        entries.append(
+            {"backward_op": grad, "forward": forward, "args": args, "output": output, "kernel": kernel}
+        )
+    (tmp_path / "ops.yaml").write_text(json.dumps(entries))
+
+    files = generate("--shards=1", "--include=classes.h", tmp_path / "ops.yaml")
+
+    classes = [method["class"] for method in methods_in(files["methods_0.cc"])]
+    assert len(classes) > len(by_class)
+    for header in PADDLE_HEADERS:
+        (tmp_path / header).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / header).touch()
+    declared = "".join(
+        f"struct {c} {{ pir::Operation* operation(); OPGEN_PADDLE_MEMBERS({c}); }};\n" for c in classes
+    )
+    text = f'{LIGHT_HEADER}#include "out/members.h"\nnamespace paddle::dialect {{\n{declared}}}\n'
+    (tmp_path / "classes.h").write_text(text)
+    compiler(tmp_path, f"-I{tmp_path}", "-fsyntax-only", text=including(tmp_path.glob("out/*.cc")))
+
+
+def test_the_commands_of_the_manual_print_what_it_shows(tmp_path):
+    shutil.copytree(EXAMPLE, tmp_path / "examples/paddle")
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "tools")}
+    commands = commands_in("docs/paddle.md")
+    assert len(commands) == 3
+    for command, shown in commands:
+        script = f'opgen() {{ "{sys.executable}" -m opgen "$@" 2>&1; }}; {command}'
+        assert (
+            subprocess.check_output(["sh", "-c", script], cwd=tmp_path, env=environment, text=True) == shown
+        )
+    method = re.search(r"(?s)```cpp\n(.*?)```", (ROOT / "docs/paddle.md").read_text())[1]
+    assert method in "".join(generated_files(tmp_path / "generated").values())
 
 
 @pytest.mark.parametrize("name", ["ops.yaml", "backward.yaml", "op_compat.yaml"])

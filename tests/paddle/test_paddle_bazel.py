@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from harness.frameworks import shared_consumer
+from harness.paddle import LIGHT_HEADER, PADDLE_HEADERS
 
 pytestmark = pytest.mark.full
 
@@ -19,21 +20,8 @@ ENTRIES = """\
   kernel: {{func: op{n}_grad}}
 """
 
-# Just enough of Paddle for counting compiles, which take 12 seconds each with the real headers.
-LIGHT_HEADER = """\
-#pragma once
-#include <vector>
-namespace symbol { struct ShapeOrDataDimExprs {}; }
-namespace pir {
-using Shapes = std::vector<symbol::ShapeOrDataDimExprs>;
-struct Operation { int attributes(); };
-struct InferSymbolicShapeCacheKey { InferSymbolicShapeCacheKey(const char*, Shapes, int); };
-struct InferSymbolicShapeContext { void SetOpInferSymbolicShapeCache(InferSymbolicShapeCacheKey, Shapes); };
-int GetOrderedOriginalAttributes(const char*, int);
-}
+CLASSES = """\
 namespace paddle::dialect {
-using Getter = symbol::ShapeOrDataDimExprs(void*, void*, int);
-Getter GetInputShape, GetOutputShape, GetGradVarShapeFromInput, GetGradVarShapeFromOutput;
 #define OP(n) struct Op##n##Op { \\
   pir::Operation* operation(); void CacheGradOpSymbolicShape(pir::InferSymbolicShapeContext*); };
 OP(0) OP(1) OP(2) OP(3) OP(4) OP(5) OP(6) OP(7) OP(8) OP(9)
@@ -48,9 +36,9 @@ def workspace(tmp_path_factory):
 
 
 def test_editing_one_entry_generates_and_compiles_one_shard(workspace, tmp_path):
-    for header in ("ir/manual_op.h", "ir/pd_op.h", "utils/shape_analysis_utils.h"):
-        workspace.write(f"light/paddle/fluid/pir/dialect/operator/{header}", '#include "light/light.h"\n')
-    workspace.write("light/light.h", LIGHT_HEADER)
+    for header in PADDLE_HEADERS:
+        workspace.write(f"light/{header}", '#include "light/light.h"\n')
+    workspace.write("light/light.h", LIGHT_HEADER + CLASSES)
     workspace.write(
         "light/BUILD.bazel",
         LOAD + 'cc_library(name = "runtime", hdrs = glob(["**/*.h"]), includes = ["."])\n'

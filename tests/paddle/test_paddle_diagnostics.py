@@ -83,6 +83,37 @@ CATALOGUE = {
         edit("backward: mix_grad", "backward: mix"),
         ["5:13: error: 'mix' is no grad op: it has no 'forward'", "1:7: note: it is defined here"],
     ),
+    "a grad op without forward, which nothing uses": (GRAD.replace("  forward:", "  #"), []),
+    "keys of later releases": (
+        edit(
+            "{func: mix}",
+            "{func: mix, use_gpudnn: true}\n  support_tensor: [axis]\n  python_api: {name: [a]}",
+        ),
+        [],
+    ),
+    "forward has an output that the op lacks": (
+        edit("-> Tensor(out)", "-> Tensor(mask), Tensor(out)"),
+        ["7:71: error: 'out' is output 2 here, but 'mix' has only 1", "1:7: note: the op is here"],
+    ),
+    "forward has an input that the op lacks": (
+        edit("Tensor y, ", ""),
+        ["7:34: error: 'y' is input 2 here, but 'mix' has only 1", "1:7: note: the op is here"],
+    ),
+    **{
+        f"forward {difference}": (
+            edit(old, new),
+            [f"7:12: warning: 'forward' {difference} [forward-mismatch]", "1:7: note: the op is here"],
+        )
+        for old, new, difference in [
+            ("mix (", "max (", "restates 'max', but this is the grad op of 'mix'"),
+            ("Tensor(out)", "Tensor(out), Tensor(b)", "and 'mix' have different numbers of outputs: 1 and 2"),
+            (
+                "Tensor x, Tensor y",
+                "Tensor y, Tensor x",
+                "has the inputs of 'mix' in another order; shapes are found by position",
+            ),
+        ]
+    },
     "can only throw": (
         edit("Tensor(y_grad)", "Tensor(extra)"),
         [
@@ -137,7 +168,7 @@ def check(opgen, tmp_path, monkeypatch):
 def test_catalogue(check, text, expected):
     result = check(text)
     assert diagnostics(result) == [f"ops.yaml:{line}" for line in expected]
-    assert result.status == ("error:" in expected[0])
+    assert result.status == ("error:" in "".join(expected))
 
 
 def test_an_attribute_that_is_mutable_only_in_the_grad_op(check, tmp_path):
@@ -146,6 +177,33 @@ def test_an_attribute_that_is_mutable_only_in_the_grad_op(check, tmp_path):
         "ops.yaml:8:41: error: attribute 'axis' may be a tensor in 'mix_grad', but not in 'mix'",
         "ops.yaml:1:7: note: the forward op is here",
     ]
+
+
+AXIS = "scalar: {axis: {support_tensor: true}}"
+UNUSED = {
+    f"- {{op: mxi, {AXIS}}}": "1:8: warning: there is no op 'mxi' for this entry; did you mean 'mix'?",
+    f"- {{op: a, {AXIS}}}\n- {{op: b, {AXIS}}}": (
+        "1:8: warning: there is no op 'a' for this entry, nor for 1 more"
+    ),
+    f"- {{op: mix, backward: mix_gard, {AXIS}}}": (
+        "1:23: warning: there is no op 'mix_gard' for this entry; did you mean 'mix_grad'?"
+    ),
+    f"- {{op: mix}}\n- {{op: mix, {AXIS}}}": (
+        "2:8: warning: only the first entry for 'mix' counts, so 'axis' is no operand"
+    ),
+    "- {op: mix, int_array: {axes: {tensor_name: A}}}": (
+        "1:25: warning: op 'mix' has no attribute 'axes'; did you mean 'axis'?"
+    ),
+}
+
+
+@pytest.mark.parametrize(("compat", "expected"), UNUSED.items())
+def test_a_compat_entry_that_gives_no_operand_is_named_but_fails_no_strict_run(
+    check, tmp_path, compat, expected
+):
+    (tmp_path / "op_compat.yaml").write_text(compat)
+    result = check(SOUND, "--strict", "op_compat.yaml")
+    assert (result.status, diagnostics(result)[0]) == (0, f"op_compat.yaml:{expected} [unused-entry]")
 
 
 def test_warnings_can_be_made_errors_or_allowed(check):

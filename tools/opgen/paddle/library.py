@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from opgen.command import Run
 from opgen.diagnostics import Diagnostics, Note
+from opgen.paddle.compat import Compat, read_compat, tensor_attributes
 from opgen.paddle.model import Entry, texts
-from opgen.paddle.reader import read_compat, read_entries
+from opgen.paddle.reader import read_entries
 
 # The first op to claim a key of the attribute table wins, so Paddle's own files are read in Paddle's order.
 _FILE_ORDER = ("ops", "backward", "fused_ops", "fused_backward", "static_ops", "static_backward")
@@ -27,16 +28,15 @@ class Library:
 
 def load_library(run: Run, paths: Sequence[str], compat_paths: Sequence[str] = ()) -> Library:
     """A file in `paths` whose name ends in `compat` counts as one of `compat_paths`."""
-    compat = list(dict.fromkeys([*compat_paths, *(path for path in paths if _stem(path).endswith("compat"))]))
+    compat = dict.fromkeys([*compat_paths, *(path for path in paths if _stem(path).endswith("compat"))])
     entries: dict[str, Entry | None] = {}
-    tensor_attributes: dict[str, frozenset[str]] = {}
+    table: list[Compat] = []
     unread = dict.fromkeys([*sorted(paths, key=_rank), *compat])
     for path in list(unread):
         with run.diagnostics.recover():
             source = run.sources.read(path)
             if path in compat:
-                for name, mutable in read_compat(source, run.diagnostics):
-                    tensor_attributes.setdefault(name, mutable)
+                table += read_compat(source, run.diagnostics)
             else:
                 for name, entry in read_entries(source, run.diagnostics):
                     if (first := entries.setdefault(name, entry)) and entry and first is not entry:
@@ -44,7 +44,7 @@ def load_library(run: Run, paths: Sequence[str], compat_paths: Sequence[str] = (
             del unread[path]
     if unread:  # Every reference into such a file would be reported as well.
         run.diagnostics.stop_on_errors()
-    return Library(entries, tensor_attributes)
+    return Library(entries, tensor_attributes(table, entries, run.diagnostics))
 
 
 def _stem(path: str) -> str:
@@ -64,6 +64,6 @@ def _report_duplicate(first: Entry, second: Entry, diagnostics: Diagnostics) -> 
 
 
 def _meaning(op: Entry) -> object:
-    signatures = [s for s in (op.signature, op.forward) if s]
+    signatures = [s for s in (op.signature, op.forward and op.forward.signature) if s]
     names = [texts(words) for s in signatures for words in (s.inputs, s.attributes, s.outputs)]
     return names, texts(op.kernels), op.backward and op.backward.text, op.has_inplace_variant

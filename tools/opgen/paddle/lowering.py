@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from opgen.diagnostics import Diagnostics, InputError, Note, did_you_mean
+from opgen.diagnostics import Diagnostics, InputError, Note, Vocabulary, did_you_mean
 from opgen.paddle.library import Library
-from opgen.paddle.model import Entry, Signature, texts
+from opgen.paddle.model import Entry, Forward, Signature, texts
 from opgen.sharding import into_shards
 from opgen.words import Word
 
@@ -26,6 +26,7 @@ class Method(NamedTuple):
     grad_op: str | None = None
     inputs: tuple[tuple[str, str, int], ...] = ()  # Name, kind and index.
     outputs: tuple[tuple[str, int], ...] = ()  # Name, and index of the input that it is the gradient of.
+    obstacle: str = ""  # Why it can only throw.
 
 
 class Lowered(NamedTuple):
@@ -54,11 +55,14 @@ def shard_methods(methods: list[Method], count: int) -> list[list[Method]]:
 
 def _pairs(library: Library, diagnostics: Diagnostics) -> Iterator[tuple[Entry, Entry]]:
     """Each op with its grad op, where both have a kernel."""
+    names = Vocabulary(library.entries)
     for op in library.entries.values():
         if not op or not op.backward:
             continue
         if op.backward.text not in library.entries:
-            hint = did_you_mean(op.backward.text, library.entries.keys() - {op.name.text})
+            if diagnostics.allows("missing-grad-op", op.backward.node.location):
+                continue
+            hint = names.did_you_mean(op.backward.text, other_than=op.name.text)
             message = f"grad op {op.backward.quoted} is not defined, so {op.name.quoted} gets no method{hint}"
             diagnostics.warn("missing-grad-op", op.backward.location, message)
         elif (grad := library.entries[op.backward.text]) and op.kernels and grad.kernels:
@@ -95,11 +99,12 @@ def _methods(
         assert op.backward
         note = Note(grad.name.location, "it is defined here")
         raise InputError(op.backward.location, f"{grad.name.quoted} is no grad op: it has no 'forward'", note)
+    forward = grad.forward.signature
     inputs = (
-        *_tensor_inputs(grad, grad.forward, diagnostics),
+        *_tensor_inputs(grad, forward, diagnostics),
         *_mutable_inputs(op, grad, library, diagnostics),
     )
-    outputs = _outputs(grad, grad.forward, diagnostics)
+    outputs = _outputs(grad, forward, diagnostics)
     for variant in _variants(op):
         class_name = _class_name(variant)
         if not outputs:
@@ -112,13 +117,51 @@ def _methods(
                 class_name = _class_name(kernel.text + "_" * variant.endswith("_"))
                 reason = f"{kernel.quoted} is a further kernel of {op.name.quoted}"
                 yield kernel, _unimplemented(name, class_name, kernel, reason, diagnostics)
+    if outputs:
+        read = [(kind, index) for _, kind, index in inputs] + [("input", index) for _, index in outputs]
+        _check_forward(op, grad.forward, read, len(library.mutable_attributes(op)), diagnostics)
+
+
+def _check_forward(
+    op: Entry, forward: Forward, read: list[tuple[str, int]], more_operands: int, diagnostics: Diagnostics
+) -> None:
+    """The method finds shapes by their places in `forward`, so those must be their places in the op."""
+    note = Note(op.name.location, "the op is here")
+    own, restated = op.signature, forward.signature
+    for kind, index in read:
+        what, words = ("input", restated.inputs) if kind == "input" else ("output", restated.outputs)
+        count = len(own.inputs) + more_operands if kind == "input" else len(own.outputs)
+        if index >= count:
+            message = (
+                f"{words[index].quoted} is {what} {index + 1} here, but {op.name.quoted} has only {count}"
+            )
+            raise InputError(words[index].location, message, note)
+    if difference := _difference(op, forward):
+        diagnostics.warn("forward-mismatch", forward.name.location, f"'forward' {difference}", note)
+
+
+def _difference(op: Entry, forward: Forward) -> str | None:
+    """Other names for the arguments are none: Paddle's own files have many."""
+    if forward.name.text.rstrip("_") != op.name.text.rstrip("_"):
+        return f"restates {forward.name.quoted}, but this is the grad op of {op.name.quoted}"
+    for what, own, restated in (
+        ("inputs", texts(op.signature.inputs), texts(forward.signature.inputs)),
+        ("outputs", texts(op.signature.outputs), texts(forward.signature.outputs)),
+    ):
+        if len(own) != len(restated):
+            return f"and {op.name.quoted} have different numbers of {what}: {len(restated)} and {len(own)}"
+        if len(set(restated)) < len(restated):
+            return f"gives two {what} one name, which stands for the first"
+        if any(name != other and name in own for name, other in zip(restated, own, strict=True)):
+            return f"has the {what} of {op.name.quoted} in another order; shapes are found by position"
+    return None
 
 
 def _unimplemented(op: str, class_name: str, at: Word, reason: str, diagnostics: Diagnostics) -> Method:
     diagnostics.warn(
         "unimplemented-method", at.location, f"the method of {class_name} can only throw: {reason}"
     )
-    return Method(op, class_name)
+    return Method(op, class_name, obstacle=reason)
 
 
 def _tensor_inputs(

@@ -17,12 +17,20 @@ class Signature:
 
 
 @dataclass(frozen=True)
+class Forward:
+    """A grad op's `forward` line."""
+
+    name: Word
+    signature: Signature
+
+
+@dataclass(frozen=True)
 class Entry:
     """A forward op or a grad op. A grad op restates its `forward` op, often under other names."""
 
     name: Word
     signature: Signature
-    forward: Signature | None
+    forward: Forward | None
     backward: Word | None
     kernels: tuple[Word, ...]  # Empty for an op that invokes another.
     has_inplace_variant: bool

@@ -1,4 +1,4 @@
-"""Reads Paddle's op files and its compat file."""
+"""Reads Paddle's op files."""
 
 from __future__ import annotations
 
@@ -6,22 +6,17 @@ import re
 from collections.abc import Iterator
 
 from opgen.diagnostics import Diagnostics, InputError, Note, Source, did_you_mean
-from opgen.nodes import Mapping, Node
-from opgen.paddle.model import Entry, Signature
-from opgen.words import Word
+from opgen.nodes import Mapping, Node, Scalar
+from opgen.paddle.model import Entry, Forward, Signature
+from opgen.words import MAX_LENGTH, Word
 from opgen.yaml_loader import load_yaml
 
 _ENTRY_KEYS = (
     *("op", "backward_op", "args", "output", "forward", "backward", "kernel", "inplace", "view", "invoke"),
     *("composite", "data_transform", "infer_meta", "interfaces", "intermediate", "no_need_buffer"),
-    *("optional", "support_dygraph_mode", "traits"),
+    *("optional", "python_api", "support_dygraph_mode", "support_tensor", "traits"),
 )
-_KERNEL_KEYS = ("func", "backend", "data_type", "force_backend", "layout", "param")
-_COMPAT_KEYS = (
-    *("op", "backward", "scalar", "int_array", "attrs", "complex_promote", "drop_empty_grad", "extra"),
-    *("get_expected_kernel_type", "inputs", "manual_signature", "outputs"),
-)
-_COMPAT_ATTRIBUTE_KEYS = ("data_type", "support_tensor", "tensor_name", "tensors_name")
+_KERNEL_KEYS = ("func", "backend", "data_type", "force_backend", "layout", "param", "use_gpudnn")
 
 _TENSOR_TYPES = ("Tensor", "Tensor[]")
 _ATTRIBUTE_TYPES = (
@@ -33,13 +28,14 @@ _TYPES = (*_TENSOR_TYPES, *_ATTRIBUTE_TYPES, *(f"{name}[]" for name in _ATTRIBUT
 _ARGUMENT = re.compile(
     r"(?P<type>\w+(?:\[\])?)(?:\(\w+\))?(?<=\W|\w(?=\s))\s*(?P<name>[^\s=]+)\s*(?:=.*)?", re.S
 )
-_OUTPUT = re.compile(r"(?P<type>\w+(?:\[\])?)\s*(?:\((?P<name>[^()]*)\)\s*)?(?:\{.*\})?", re.S)
+_OUTPUT = re.compile(r"(?P<type>\w+(?:\[\])?)\s*(?:\((?P<name>[^()@]*)(?:@\w+\s*)?\)\s*)?(?:\{.*\})?", re.S)
 _KERNEL = re.compile(r"(?P<name>[^\s,{]+|\{)\s*(?:\{[^{}]*\})?")
+_SPARSE = re.compile(r"\{[^{}]*\bsparse_c(?:oo|sr)\b")
 
 
 def read_entries(source: Source, diagnostics: Diagnostics) -> Iterator[tuple[str, Entry | None]]:
     """Each entry by name. One with errors is None, so that what refers to it is not blamed as well."""
-    for body in _mappings(source, diagnostics, _ENTRY_KEYS):
+    for body in _dense(read_mappings(source, diagnostics, _ENTRY_KEYS), source.path):
         with diagnostics.recover():
             key = "backward_op" if "backward_op" in body else "op"
             name = Word.of(body.require(key, "this entry"), f"'{key}'").identifier("an op's name")
@@ -49,24 +45,24 @@ def read_entries(source: Source, diagnostics: Diagnostics) -> Iterator[tuple[str
             yield name.text, entry if diagnostics.error_count == errors else None
 
 
-def read_compat(source: Source, diagnostics: Diagnostics) -> Iterator[tuple[str, frozenset[str]]]:
-    """Each op that the file covers, with the attributes that may arrive as tensors."""
-    for body in _mappings(source, diagnostics, _COMPAT_KEYS):
-        with diagnostics.recover():
-            op = _current_name(Word.of(body.require("op", "this entry"), "'op'"))
-            backward = body.get("backward")
-            grads = (
-                [_current_name(name) for name in Word.of(backward, "'backward'").split()] if backward else []
-            )
-            # Paddle has both exceptions built in.
-            sections = ("int_array",) if op == "pow" else ("scalar", "int_array")
-            mutable = {name for key in sections for name in _mutable_names(body, key, diagnostics)}
-            if op == "one_hot" and "depth" in mutable:
-                mutable = mutable - {"depth"} | {"num_classes"}
-            yield from ((name, frozenset(mutable)) for name in (op, *grads))
+def _dense(bodies: list[Mapping], path: str) -> list[Mapping]:
+    """Sparse and string ops get no method, and their names are apart from those of dense ops."""
+    dense = [body for body in bodies if not _is_sparse_or_string(body)]
+    # An entry that invokes another has only its file to tell by.
+    if len(dense) < len(bodies) and path.rpartition("/")[2].startswith(("sparse_", "strings_")):
+        return [body for body in dense if "invoke" not in body]
+    return dense
 
 
-def _mappings(source: Source, diagnostics: Diagnostics, keys: tuple[str, ...]) -> list[Mapping]:
+def _is_sparse_or_string(body: Mapping) -> bool:
+    output, kernel = body.get("output"), body.get("kernel")
+    kernels = kernel.get("func") if isinstance(kernel, Mapping) else None
+    if isinstance(kernels, Scalar) and len(kernels.text) <= MAX_LENGTH and _SPARSE.search(kernels.text):
+        return True
+    return isinstance(output, Scalar) and "@StringTensor" in output.text
+
+
+def read_mappings(source: Source, diagnostics: Diagnostics, keys: tuple[str, ...]) -> list[Mapping]:
     root = load_yaml(source, diagnostics)
     mappings = []
     for node in root.as_list("a Paddle op file") if root else []:
@@ -83,8 +79,7 @@ def _entry(name: Word, body: Mapping, diagnostics: Diagnostics) -> Entry:
         raise rest.error(f"{rest.quoted} follows the arguments")
     output = body.require("output", what, name.node)
     signature = _signature(arguments, None if output.is_null else Word.of(output, "'output'"), diagnostics)
-    forward = body.require("forward", what, name.node) if "backward_op" in body else body.get("forward")
-    backward, kernel = body.get("backward"), body.get("kernel")
+    forward, backward, kernel = body.get("forward"), body.get("backward"), body.get("kernel")
     return Entry(
         name=name,
         signature=signature,
@@ -95,11 +90,11 @@ def _entry(name: Word, body: Mapping, diagnostics: Diagnostics) -> Entry:
     )
 
 
-def _forward(line: Word, diagnostics: Diagnostics) -> Signature:
-    if "(" in line.text:
-        arguments, rest = line.cut(line.text.index("(")).parenthesized("the arguments")
+def _forward(line: Word, diagnostics: Diagnostics) -> Forward:
+    if (start := line.text.find("(")) >= 0:
+        arguments, rest = line.cut(start).parenthesized("the arguments")
         if rest.text.startswith("->"):
-            return _signature(arguments, rest.cut(2), diagnostics)
+            return Forward(line.cut(0, start), _signature(arguments, rest.cut(2), diagnostics))
     raise line.error("'forward' must look like 'name (Tensor x) -> Tensor(out)'")
 
 
@@ -140,20 +135,3 @@ def _kernels(node: Node, diagnostics: Diagnostics) -> tuple[Word, ...]:
     line = Word.of(kernel.require("func", "'kernel'"), "'func'")
     names = [line.group(match, "name") for match in _KERNEL.finditer(line.text)] or [line]
     return tuple(name.identifier("a kernel's name") for name in names)
-
-
-def _current_name(name: Word) -> str:
-    """`name` without its `(legacy_name)`."""
-    return name.cut(0, len(name.text.partition("(")[0])).identifier("an op's name").text
-
-
-def _mutable_names(body: Mapping, key: str, diagnostics: Diagnostics) -> list[str]:
-    section = body.get(key)
-    names = []
-    for name, node in section.as_mapping(f"'{key}'") if section else ():
-        with diagnostics.recover():
-            settings = node.as_mapping(f"attribute {name.describe()}")
-            settings.warn_of_unknown_keys(_COMPAT_ATTRIBUTE_KEYS, diagnostics)
-            if settings.flag("support_tensor") or settings.get("tensor_name") or settings.get("tensors_name"):
-                names.append(name.text)
-    return names
