@@ -1,5 +1,7 @@
 """Runs the generator as a Bazel action. Loads nothing of rules_cc, so generation works without a compiler."""
 
+load(":toolchain.bzl", "import_path")
+
 visibility("//...")
 
 OPGEN_TOOLCHAIN = Label("//rules:toolchain_type")
@@ -88,9 +90,11 @@ def run_opgen(ctx, *, mnemonic, progress_message, args, inputs, outputs):
     python = ctx.toolchains[OPGEN_TOOLCHAIN]
     bootstrap = ctx.file._bootstrap
     generator = bootstrap.path.removesuffix("rules/private/bootstrap.py") + "tools"
+    startup = ctx.actions.args().add_all(_ISOLATION).add(bootstrap).add(generator)
+    startup.add_all(python.landmarks, map_each = import_path).add("--")
     ctx.actions.run(
         executable = python.interpreter,
-        arguments = _ISOLATION + [bootstrap.path, generator] + python.import_paths + ["--", args],
+        arguments = [startup, args],
         tools = depset([bootstrap], transitive = [python.files, ctx.attr._generator[DefaultInfo].files]),
         inputs = inputs,
         outputs = outputs,

@@ -7,10 +7,14 @@ Every header that a compile declares is in its remote cache key, read or not. So
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load(":cc_command.bzl", "compile_flags", "pic_variants", "run_compiler")
 
 visibility("//...")
 
 CC_TOOLCHAINS = use_cc_toolchain()
+
+# A target has one module map, for its dependents. Its units have none: each is given only what it may include.
+_MODULE_FEATURES = ["header_modules", "layering_check", "module_maps", "parse_headers", "use_header_modules", "use_module_maps"]
 
 # A rule with these also needs CC_TOOLCHAINS and `fragments = ["cpp"]`.
 CC_ATTRS = {
@@ -31,37 +35,64 @@ def expand_options(ctx, attribute):
     Returns:
       A list of strings.
     """
-    expanded = [ctx.expand_make_variables(attribute, option, {}) for option in getattr(ctx.attr, attribute)]
+    expanded = [ctx.expand_make_variables(attribute, option, {}) for option in getattr(ctx.attr, attribute, [])]
     return [word for option in expanded for word in ctx.tokenize(option)]
 
 def cc_settings(ctx):
     """Gathers what all the compiles of one target share.
 
     Args:
-      ctx: The context of a rule with CC_ATTRS.
+      ctx: The context of a rule with CC_TOOLCHAINS, and with as many of CC_ATTRS as it needs.
 
     Returns:
       A struct for the other functions of this file. Its `context` has the defines that dependents need too.
     """
     toolchain = find_cc_toolchain(ctx)
-    features = cc_common.configure_features(
-        ctx = ctx,
-        cc_toolchain = toolchain,
-        requested_features = ctx.features,
-        unsupported_features = ctx.disabled_features,
-    )
-    has_standard = any([option.startswith("-std=") for option in ctx.fragments.cpp.cxxopts])
-    return struct(
+    features, unit_features = [
+        cc_common.configure_features(
+            ctx = ctx,
+            cc_toolchain = toolchain,
+            requested_features = [feature for feature in ctx.features if feature not in disabled],
+            unsupported_features = ctx.disabled_features + disabled,
+        )
+        for disabled in ([], _MODULE_FEATURES)
+    ]
+    fingerprint = [ctx.attr._compiler_fingerprint[CcInfo].compilation_context.defines] if hasattr(ctx.attr, "_compiler_fingerprint") else []
+    fields = dict(
+        label = ctx.label,
         tools = dict(actions = ctx.actions, cc_toolchain = toolchain, feature_configuration = features),
-        copts = ([] if has_standard else ["-std=c++17"]) + expand_options(ctx, "copts"),
+        unit_features = unit_features,
+        command_line_options = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts,
+        pic_variants = pic_variants(ctx, toolchain, features),
         local_defines = expand_options(ctx, "local_defines"),
-        quote_includes = [ctx.bin_dir.path],  # Where `include_list` names files from, in any repository.
+        quote_includes = [ctx.bin_dir.path],  # Where `include_list` names files from.
         linkopts = expand_options(ctx, "linkopts"),
-        context = cc_common.create_compilation_context(defines = depset(
-            expand_options(ctx, "defines"),
-            transitive = [ctx.attr._compiler_fingerprint[CcInfo].compilation_context.defines],
-        )),
+        context = cc_common.create_compilation_context(defines = depset(expand_options(ctx, "defines"), transitive = fingerprint)),
+        coverage_notes = [],
     )
+    flags = compile_flags(struct(**fields), variables_extension = {"gcov_gcno_file": "unit.gcno"} if ctx.configuration.coverage_enabled else {})
+    return struct(
+        toolchain_flags = flags,
+        copts = _at_least_cxx17(flags) + expand_options(ctx, "copts"),
+        uses_gcov = ctx.configuration.coverage_enabled and ("--coverage" in flags or "-ftest-coverage" in flags),
+        **fields
+    )
+
+def _at_least_cxx17(flags):
+    """Raises an older standard, and leaves a newer one alone."""
+    standards = [flag.lstrip("-").removeprefix("std=") for flag in flags if flag.startswith(("-std=", "--std="))]
+    dialect, _, year = (standards or ["c++98"])[-1].partition("++")
+    return ["-std=%s++17" % dialect] if year in ["98", "03", "0x", "11", "1y", "14"] else []
+
+def _cxx17_impl(ctx):
+    return [platform_common.TemplateVariableInfo({"CXX17": " ".join(cc_settings(ctx).copts)})]
+
+cxx17 = rule(
+    _cxx17_impl,
+    doc = "Defines `$(CXX17)` for the `copts` of our own cc_library targets: the flag, if any, that gives at least C++17.",
+    fragments = ["cpp"],
+    toolchains = CC_TOOLCHAINS,
+)
 
 def compile_unit(settings, name, source, contexts, copts = []):
     """Compiles one source file.
@@ -76,15 +107,98 @@ def compile_unit(settings, name, source, contexts, copts = []):
     Returns:
       CcCompilationOutputs.
     """
+    if settings.uses_gcov and source.is_source:
+        return _compile_for_gcov(settings, name, source, contexts, copts)
+    return _compile(settings, name, contexts, srcs = [source], user_compile_flags = settings.copts + copts)[1]
+
+def _compile(settings, name, contexts, **arguments):
     return cc_common.compile(
         name = name,
-        srcs = [source],
         compilation_contexts = contexts + [settings.context],
-        user_compile_flags = settings.copts + copts,
         local_defines = settings.local_defines,
         quote_includes = settings.quote_includes,
-        **settings.tools
-    )[1]
+        **(settings.tools | arguments | {"feature_configuration": settings.unit_features})
+    )
+
+def _compile_for_gcov(settings, name, source, contexts, copts):
+    """cc_common.compile keeps gcov's notes only for Bazel's own rules."""
+    objects = {}
+    for pic in settings.pic_variants:
+        stem = "_objs/{}/{}{}".format(name, source.basename.removesuffix(source.extension), "pic." if pic else "")
+        object, notes = [settings.tools["actions"].declare_file(stem + extension) for extension in ["o", "gcno"]]
+        run_compiler(
+            settings,
+            source,
+            [object, notes],
+            context = _compile(settings, name, contexts)[0],
+            flags = settings.copts + copts,
+            use_pic = pic,
+            variables_extension = {"gcov_gcno_file": notes.path},
+            mnemonic = "OpgenCoverageCompile",
+            progress_message = "Compiling " + source.short_path,
+        )
+        objects["pic_objects" if pic else "objects"] = depset([object])
+        settings.coverage_notes.append(notes)
+    return cc_common.create_compilation_outputs(**objects)
+
+def coverage_info(ctx, settings, *, sources = [], dependencies):
+    """Tells `bazel coverage` of the hand-written code. Call it after the last compile.
+
+    Args:
+      ctx: The rule context.
+      settings: From `cc_settings`.
+      sources: The names of the attributes that hold sources.
+      dependencies: The names of the attributes that hold targets with more of them.
+
+    Returns:
+      An InstrumentedFilesInfo.
+    """
+    return coverage_common.instrumented_files_info(
+        ctx,
+        source_attributes = sources,
+        dependency_attributes = dependencies,
+        metadata_files = settings.coverage_notes,
+    )
+
+def public_context(settings, *, generated, written = [], runtime = None, contexts = [], **arguments):
+    """Makes what a dependent compiles against, with the one module map that `layering_check` looks for.
+
+    Args:
+      settings: From `cc_settings`.
+      generated: Generated headers. Their own sources compile them, so `parse_headers` need not.
+      written: The user's headers.
+      runtime: The CcCompilationContext of the framework. Nobody can call an op without it, so it is exported too.
+      contexts: Those of the other dependencies.
+      **arguments: For `cc_common.compile`, such as `includes`.
+
+    Returns:
+      A CcCompilationContext. It also finds `<package>/<file>` among the outputs of the target's repository.
+    """
+    has_map = cc_common.is_enabled(feature_configuration = settings.tools["feature_configuration"], feature_name = "module_maps")
+    return cc_common.compile(
+        name = settings.label.name,
+        public_hdrs = written,
+        textual_hdrs = generated + (runtime.headers.to_list() if runtime and has_map else []),
+        compilation_contexts = contexts + ([runtime] if runtime else []) + [settings.context],
+        user_compile_flags = settings.copts,
+        local_defines = settings.local_defines,
+        **(settings.tools | arguments)
+    )[0]
+
+def output_folder(ctx, path = ""):
+    """Gives the path of a folder among the outputs of the target's package, in either layout of repositories.
+
+    Args:
+      ctx: The rule context.
+      path: Within the package.
+
+    Returns:
+      A path from the execution root.
+    """
+
+    # With --experimental_sibling_repository_layout each repository has a bin_dir of its own.
+    repository = "" if ctx.label.workspace_root.startswith("..") else ctx.label.workspace_root
+    return "/".join([part for part in [ctx.bin_dir.path, repository, ctx.label.package, path] if part])
 
 def archive(settings, name, objects, linking_contexts, alwayslink):
     """Makes a static library.
