@@ -59,7 +59,8 @@ def _zip(archive: Path, root: Path, sources: Iterable[Path]) -> None:
 
 def _pack_packages() -> None:
     root, site = _STAGING / "site", Path("site")
-    _zip(site / "packages.zip", root, [*root.glob("absl/**/*.py"), *root.glob("jinja2/**/*.py")])
+    pure = [source for name in ("absl", "flatbuffers", "jinja2") for source in (root / name).rglob("*.py")]
+    _zip(site / "packages.zip", root, pure)
     # Python cannot load an extension module from a zip.
     for source in sorted([*root.glob("markupsafe/*"), *root.glob("yaml/*")]):
         name = source.relative_to(root)

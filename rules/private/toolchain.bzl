@@ -2,7 +2,7 @@
 
 visibility("public")  # The default toolchain's repository loads this file.
 
-_PACKAGES = ["absl", "jinja2", "markupsafe", "yaml"]
+_PACKAGES = ["absl", "flatbuffers", "jinja2", "markupsafe", "yaml"]
 
 def import_path(file):
     """Gives the entry of sys.path that a file shows to be needed.
@@ -46,7 +46,7 @@ which needs pip, is then never fetched. Its attributes are built for the executi
         "interpreter": attr.label(doc = "The interpreter, as a declared file.", allow_single_file = True, cfg = "exec"),
         "interpreter_path": attr.string(doc = "The absolute path of an interpreter on the host, in place of `interpreter`."),
         "packages": attr.label_list(
-            doc = "PyYAML, Jinja2, MarkupSafe and absl-py: their files, zips of them, or `py_library` targets.",
+            doc = "PyYAML, Jinja2, MarkupSafe and absl-py: their files, zips of them, or `py_library` targets. Reading a `.pte` model also takes flatbuffers.",
             allow_files = True,
             cfg = "exec",
             mandatory = True,
