@@ -51,7 +51,8 @@ def timed(work: Callable[[], object]) -> float:
 
 def run_process(command: Sequence[str | Path]) -> float:
     """Runs it to its end, and gives its peak memory in MB."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
@@ -59,9 +60,9 @@ def run_process(command: Sequence[str | Path]) -> float:
     return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def yardstick() -> float:
+def yardstick(python: str | Path = sys.executable) -> float:
     """The seconds that a whole process takes to `yaml.safe_load` each file of the MindSpore 2.4 corpus."""
-    return timed(lambda: run_process([sys.executable, "-c", _YARDSTICK, MINDSPORE]))
+    return timed(lambda: run_process([python, "-c", _YARDSTICK, MINDSPORE]))
 
 
 def paired(

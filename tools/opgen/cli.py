@@ -64,6 +64,7 @@ def main() -> NoReturn:
             raise
         _complain(f"opgen: internal error: {error!r}; please report it, with PYTHONDEVMODE=1 set\n")
         sys.exit(70)
+    gc.freeze()  # Or Python would collect once more as it ends.
     sys.exit(result.status)
 
 

@@ -7,8 +7,9 @@ import functools
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
@@ -59,21 +60,27 @@ class _BytecodeCache(jinja2.FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """There are none, and Jinja would walk a ChainMap of them twice for each file."""
+        return {}
+
+
 @functools.lru_cache(maxsize=16)
 def _environment(templates: frozenset[tuple[str, str]]) -> jinja2.Environment:
     """Keyed on the templates' text, so a long-lived worker compiles each once and never uses a stale one."""
     texts = dict(templates)
-    environment = jinja2.Environment(
+    environment = _Environment(
         loader=jinja2.FunctionLoader(lambda name: (texts[name], name, None) if name in texts else None),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        cache_size=-1,  # A plain dict, where a bounded cache takes a lock for each look-up.
         bytecode_cache=None if sys.flags.isolated else _BytecodeCache(),  # Bazel's actions are isolated.
         optimized=False,  # Constant folding takes longer than it saves.
     )
-    environment.globals.clear()
     environment.filters.update(cpp_string=_cpp_string, comment=_comment, docstring=_docstring)
     return environment
 

@@ -92,7 +92,8 @@ class Sources:
         self.opened.append(whole := os.path.join(self._prefix, path))
         try:
             with open(whole, "rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
+                size = os.fstat(file.fileno()).st_size or MAX_FILE_BYTES  # A pipe has none.
+                data = file.read(min(size, MAX_FILE_BYTES) + 1)
         except OSError as error:
             raise InputError(Location(Source(path)), f"cannot read this file: {error.strerror}") from None
         except ValueError:

@@ -8,14 +8,18 @@ import re
 WIDTH = 120
 _MAX_ALIGNMENT = 60
 
-_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|[(\[{]|[)\]}]|, | (?=<< )|(?<=\|\|) ')
+# Each choice starts with a plain character, which lets the matcher skip all others quickly.
+_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\(|\[|\{|\)|\]|\}|, | (?:(?=<< )|(?<=\|\| ))')
 
 
 def wrap_cpp(text: str) -> str:
-    return "\n".join([_wrap(line) if len(line) > WIDTH else line for line in text.split("\n")])
+    lines = text.split("\n")
+    if max(map(len, lines)) <= WIDTH:
+        return text
+    return "\n".join([_wrap(line) if len(line) > WIDTH else line for line in lines])
 
 
-@functools.lru_cache(maxsize=1024)  # Ops repeat each other's lines, and backends more so.
+@functools.lru_cache(maxsize=4096)  # Ops repeat each other's lines, and backends more so.
 def _wrap(line: str) -> str:
     if line.lstrip().startswith(("//", "#")):
         return line
