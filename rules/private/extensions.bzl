@@ -1,5 +1,6 @@
 """The repositories that every user of the rules needs."""
 
+load("//third_party/cann_headers:repository.bzl", "cann_repository")
 load("//third_party/executorch_wheel:repository.bzl", "executorch_repository")
 load("//third_party/mindspore_wheel:repository.bzl", "mindspore_repository")
 load("//third_party/paddle_wheel:repository.bzl", "paddle_repository")
@@ -13,6 +14,7 @@ def tool_repositories():
     """Declares them, for MODULE.bazel and WORKSPACE alike. Each is fetched only when a target needs it."""
     python_repository(name = "opgen_python")
     host_compiler_repository(name = "opgen_host_compiler")
+    cann_repository(name = "opgen_cann")
     executorch_repository(name = "opgen_executorch")
     mindspore_repository(name = "opgen_mindspore")
     paddle_repository(name = "opgen_paddle")

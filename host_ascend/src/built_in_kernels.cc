@@ -1,0 +1,165 @@
+// The kernels of CANN that a small training step needs. They are written to be read, not to be fast.
+#include <algorithm>
+#include <cmath>
+
+#include "host_ascend/src/kernels.h"
+
+namespace opgen::host_ascend {
+namespace {
+
+using Axes = std::vector<int64_t>;
+using DataType = const ElementType *;
+using CubeMathType = int8_t;  // The precision that a device may drop to.
+
+// How each parameter type of the functions below arrives. A Number is an aclScalar.
+template <typename T>
+constexpr Kind KindOf() {
+  if (std::is_same_v<T, Tensor>) return kTensor;
+  if (std::is_same_v<T, Number>) return kScalar;
+  if (std::is_same_v<T, Axes>) return kIntArray;
+  if (std::is_same_v<T, DataType>) return kDataType;
+  if (std::is_same_v<T, bool>) return kBool;
+  return std::is_same_v<T, CubeMathType> ? kInt8 : kInt;
+}
+
+template <typename T>
+T Unpack(const Value &value) {
+  if constexpr (KindOf<T>() == kTensor) {
+    return *std::get<TensorPtr>(value);
+  } else if constexpr (KindOf<T>() == kScalar) {
+    return std::get<TypedScalar>(value).value;
+  } else if constexpr (KindOf<T>() == kInt8) {
+    return std::get<int64_t>(value);
+  } else {
+    return std::get<T>(value);
+  }
+}
+
+template <typename... Types>
+bool RegisterBuiltIn(const char *name, void (*function)(Types...)) {
+  const HostFunction unpacking = [function](const Values &values) {
+    auto next = values.begin();
+    std::apply(function, std::tuple<Types...>{Unpack<Types>(*next++)...});
+  };
+  Register(name, {{KindOf<Types>()...}, true, [unpacking](const Values &) { return unpacking; }});
+  return true;
+}
+
+// Sets each element of `out` to `function` of those of the broadcast inputs.
+template <typename Function, typename... Tensors>
+void Map(const Tensor &out, Function function, const Tensors &...inputs) {
+  [&](const auto &...views) {
+    for (int64_t i = 0, size = out.size(); i < size; ++i) out.Set(i, function(views[i]...));
+  }(inputs.BroadcastTo(out.shape)...);
+}
+
+void Fill(const Tensor &out, Number value) {
+  Map(out, [value] { return value; });
+}
+
+void AddScaled(const Tensor &x, const Tensor &y, Number alpha, const Tensor &out) {
+  Map(out, [alpha](Number a, Number b) { return a + alpha * b; }, x, y);
+}
+
+void Scale(const Tensor &x, Number factor, const Tensor &out) {
+  Map(out, [factor](Number a) { return a * factor; }, x);
+}
+
+// No axes are all axes.
+void Sum(const Tensor &x, const Axes &axes, const Tensor &out, bool is_mean) {
+  Shape kept = axes.empty() ? Shape(x.shape.size(), 1) : x.shape;
+  for (const int64_t axis : axes) {
+    if (!kept.empty()) kept.at(axis < 0 ? axis + kept.size() : axis) = 1;
+  }
+  const Tensor places = Tensor{nullptr, kept, ContiguousStrides(kept), 0, 0, nullptr}.BroadcastTo(x.shape);
+  std::vector<Number> sums(out.size());
+  for (int64_t i = 0, size = x.size(); i < size; ++i) sums.at(places.place(i)) += x[i];
+  for (int64_t i = 0; i < out.size(); ++i) out.Set(i, is_mean ? sums[i] * out.size() / x.size() : sums[i]);
+}
+
+// Sets `out` to `finish(index, element of x @ y)`.
+template <typename Finish>
+void Multiply(Tensor x, Tensor y, const Tensor &out, Finish finish) {
+  Require(x.shape.size() >= 2 && y.shape.size() >= 2, "the stand-in multiplies matrices, not vectors");
+  const int64_t rows = x.shape.end()[-2], inner = x.shape.back(), columns = y.shape.back();
+  const auto batched = [&out](const Tensor &matrix, int64_t height, int64_t width) {
+    Shape shape(out.shape.begin(), out.shape.end() - 2);
+    shape.insert(shape.end(), {height, width});
+    return matrix.BroadcastTo(shape);
+  };
+  x = batched(x, rows, inner);
+  y = batched(y, inner, columns);
+  for (int64_t i = 0, size = out.size(); i < size; ++i) {
+    const int64_t row = i / columns, batch = row / rows;
+    Number sum = 0;
+    for (int64_t k = 0; k < inner; ++k) sum += x[row * inner + k] * y[(batch * inner + k) * columns + i % columns];
+    out.Set(i, finish(i, sum));
+  }
+}
+
+void Multiply(const Tensor &x, const Tensor &y, const Tensor &out) {
+  Multiply(x, y, out, [](int64_t, Number product) { return product; });
+}
+
+enum Reduction { kNone, kMean, kSum };
+
+}  // namespace
+
+#define KERNEL(name, ...)                                                 \
+  OPGEN_ACLNN_ENTRY(name)                                                 \
+  static void name##OnHost(__VA_ARGS__);                                  \
+  static const bool name##IsKnown = RegisterBuiltIn(#name, name##OnHost); \
+  static void name##OnHost(__VA_ARGS__)
+
+KERNEL(aclnnInplaceCopy, Tensor out, Tensor x) { Copy(x.BroadcastTo(out.shape), out); }
+KERNEL(aclnnCast, Tensor x, DataType, Tensor out) { Copy(x, out); }
+KERNEL(aclnnInplaceZero, Tensor out) { Fill(out, 0); }
+KERNEL(aclnnInplaceOne, Tensor out) { Fill(out, 1); }
+KERNEL(aclnnInplaceFillScalar, Tensor out, Number value) { Fill(out, value); }
+KERNEL(aclnnExpand, Tensor x, Axes, Tensor out) { Copy(x.BroadcastTo(out.shape), out); }
+
+KERNEL(aclnnAdd, Tensor x, Tensor y, Number alpha, Tensor out) { AddScaled(x, y, alpha, out); }
+KERNEL(aclnnSub, Tensor x, Tensor y, Number alpha, Tensor out) { AddScaled(x, y, -alpha, out); }
+KERNEL(aclnnInplaceAdd, Tensor x, Tensor y, Number alpha) { AddScaled(x, y, alpha, x); }
+KERNEL(aclnnInplaceSub, Tensor x, Tensor y, Number alpha) { AddScaled(x, y, -alpha, x); }
+KERNEL(aclnnMul, Tensor x, Tensor y, Tensor out) { Map(out, std::multiplies<>(), x, y); }
+KERNEL(aclnnDiv, Tensor x, Tensor y, Tensor out) { Map(out, std::divides<>(), x, y); }
+KERNEL(aclnnMuls, Tensor x, Number factor, Tensor out) { Scale(x, factor, out); }
+KERNEL(aclnnInplaceMuls, Tensor x, Number factor) { Scale(x, factor, x); }
+KERNEL(aclnnDivs, Tensor x, Number divisor, Tensor out) { Scale(x, 1 / divisor, out); }
+KERNEL(aclnnNeg, Tensor x, Tensor out) { Scale(x, -1, out); }
+KERNEL(aclnnAdds, Tensor x, Number term, Number alpha, Tensor out) {
+  Map(out, [&](Number a) { return a + alpha * term; }, x);
+}
+
+KERNEL(aclnnReduceSum, Tensor x, Axes axes, bool, DataType, Tensor out) { Sum(x, axes, out, false); }
+KERNEL(aclnnMean, Tensor x, Axes axes, bool, DataType, Tensor out) { Sum(x, axes, out, true); }
+
+KERNEL(aclnnMm, Tensor x, Tensor y, Tensor out, CubeMathType) { Multiply(x, y, out); }
+KERNEL(aclnnMatmul, Tensor x, Tensor y, Tensor out, CubeMathType) { Multiply(x, y, out); }
+KERNEL(aclnnAddmm, Tensor bias, Tensor x, Tensor y, Number beta, Number alpha, Tensor out, CubeMathType) {
+  bias = bias.BroadcastTo(out.shape);
+  Multiply(x, y, out, [&](int64_t i, Number product) { return beta * bias[i] + alpha * product; });
+}
+
+KERNEL(aclnnRelu, Tensor x, Tensor out) {
+  Map(out, [](Number a) { return a < 0 ? 0 : a; }, x);
+}
+KERNEL(aclnnThresholdBackward, Tensor dout, Tensor x, Number threshold, Tensor out) {
+  Map(out, [threshold](Number d, Number a) { return a <= threshold ? 0 : d; }, dout, x);
+}
+
+KERNEL(aclnnMseLoss, Tensor x, Tensor target, int64_t reduction, Tensor out) {
+  const auto squared = [](Number a, Number b) { return (a - b) * (a - b); };
+  if (reduction == kNone) return Map(out, squared, x, target);
+  target = target.BroadcastTo(x.shape);
+  Number sum = 0;
+  for (int64_t i = 0, size = x.size(); i < size; ++i) sum += squared(x[i], target[i]);
+  out.Set(0, reduction == kMean ? sum / x.size() : sum);
+}
+KERNEL(aclnnMseLossBackward, Tensor dout, Tensor x, Tensor target, int64_t reduction, Tensor out) {
+  const Number factor = Number{2} / (reduction == kMean ? out.size() : 1);
+  Map(out, [factor](Number d, Number a, Number b) { return factor * d * (a - b); }, dout, x, target);
+}
+
+}  // namespace opgen::host_ascend

@@ -1,0 +1,69 @@
+// The arguments of aclnn kernels.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "opgen/kernel.h"
+
+namespace opgen::host_ascend {
+
+// Wide enough for every real element, int64 included.
+using Number = long double;
+
+struct ElementType {
+  int acl_id;  // An aclDataType.
+  DType dtype;
+  const char *name;
+  size_t size;
+  Number (*load)(const void *element);  // Both throw for complex types.
+  void (*store)(void *element, Number value);
+};
+
+// Null if the stand-in has no such type.
+const ElementType *FindElementType(int acl_id);
+
+struct Tensor {
+  const ElementType *type;
+  Shape shape;
+  Shape strides;  // In elements, as is the offset.
+  int64_t offset;
+  int format;
+  char *storage;                     // It moves between the runs of an executor.
+  std::optional<Shape> filled = {};  // The shape of the last result, if that depends on the data.
+
+  int64_t size() const;
+  bool is_contiguous() const;
+  // Where in the storage the element with that row-major index is.
+  int64_t place(int64_t index) const;
+  char *address(int64_t index) const { return storage + place(index) * type->size; }
+  Number operator[](int64_t index) const { return type->load(address(index)); }
+  void Set(int64_t index, Number value) const { type->store(address(index), value); }
+  // The same elements, repeated as NumPy would. Throws if they cannot be.
+  Tensor BroadcastTo(const Shape &target) const;
+};
+
+struct TypedScalar {
+  const ElementType *type;
+  Number value;
+
+  Scalar Plain() const;
+};
+
+using TensorPtr = std::shared_ptr<Tensor>;
+using TensorList = std::vector<TensorPtr>;
+
+// The first alternative is a null pointer, or an undefined aclDataType.
+using Value = std::variant<std::monostate, TensorPtr, TensorList, TypedScalar, std::vector<int64_t>, std::vector<float>,
+                           std::vector<bool>, int64_t, bool, double, const ElementType *, std::string>;
+using Values = std::vector<Value>;
+
+// Between tensors of one shape, of any strides and element types.
+void Copy(const Tensor &from, const Tensor &to);
+
+Shape ContiguousStrides(const Shape &shape);
+
+}  // namespace opgen::host_ascend

@@ -1,0 +1,96 @@
+"""A Python whose MindSpore finds the stand-ins for CANN, and a package's own aclnn kernels among them."""
+
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit")
+
+visibility("//...")
+
+AclnnEntriesInfo = provider(
+    "The aclnn entry points of a package's ops.",
+    fields = {"source": "A generated C++ file, or None if the package has no Ascend code."},
+)
+
+# What MindSpore's plugin links to or opens.
+_CANN_LIBRARIES = [
+    "acl_op_compiler",
+    "acl_tdt_channel",
+    "ascend_hal",
+    "ascendcl",
+    "c_sec",
+    "ge_runner",
+    "graph",
+    "hccl",
+    "msprofiler",
+    "nnopbase",
+    "opapi",
+    "platform",
+    "runtime",
+]
+
+def _entry_library(ctx, source):
+    settings = cc_settings(ctx)
+    objects = compile_unit(settings, ctx.label.name, source, [ctx.attr._entry[CcInfo].compilation_context], ["-fPIC"])
+    linked = cc_common.link(
+        name = ctx.label.name + ".opgen/entries",
+        output_type = "dynamic_library",
+        compilation_outputs = objects,
+        additional_inputs = [ctx.file._stand_in],
+        user_link_flags = [ctx.file._stand_in.path],
+        **settings.tools
+    ).library_to_link
+    return linked.resolved_symlink_dynamic_library or linked.dynamic_library
+
+def _home(ctx):
+    """Lays out what $ASCEND_HOME_PATH names."""
+    links = {"lib64/" + ctx.file._stand_in.basename: ctx.file._stand_in}
+    links |= {"lib64/lib{}.so".format(name): ctx.file._alias for name in _CANN_LIBRARIES}
+    links["opp/built-in/op_impl/ai_core/tbe/te.py"] = ctx.file._te
+    if AclnnEntriesInfo in ctx.attr.python:
+        source = ctx.attr.python[AclnnEntriesInfo].source
+        if not source:
+            fail("{} has no Ascend code. Give it `classes = [\"ascend\"]`.".format(ctx.attr.python.label))
+        links["package/op_api/lib/libcust_opapi.so"] = _entry_library(ctx, source)
+
+    folder = ctx.label.name + ".cann/"
+    version = ctx.actions.declare_file(folder + "compiler/version.info")
+    ctx.actions.write(version, "Version=8.5\n")
+    files = [version]
+    for path, target in links.items():
+        files.append(ctx.actions.declare_file(folder + path))
+        ctx.actions.symlink(output = files[-1], target_file = target)
+    return struct(path = version.short_path.removesuffix("/compiler/version.info"), files = files)
+
+def _host_ascend_python_impl(ctx):
+    home = _home(ctx)
+    launcher = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.expand_template(
+        template = ctx.file._launcher,
+        output = launcher,
+        substitutions = {"%home%": home.path, "%python%": ctx.executable.python.short_path, "%workspace%": ctx.workspace_name},
+        is_executable = True,
+    )
+    runfiles = ctx.runfiles(home.files + [ctx.executable.python]).merge(ctx.attr.python[DefaultInfo].default_runfiles)
+    return [DefaultInfo(executable = launcher, runfiles = runfiles)]
+
+host_ascend_python = rule(
+    _host_ascend_python_impl,
+    doc = "Runs `python` over the stand-ins for CANN.",
+    attrs = CC_ATTRS | {
+        "python": attr.label(
+            doc = "A `mindspore_extension`, or another program that starts MindSpore's Python.",
+            allow_files = True,
+            executable = True,
+            cfg = "target",
+            mandatory = True,
+        ),
+        "_alias": attr.label(default = "//host_ascend:libalias.so", allow_single_file = True),
+        "_entry": attr.label(default = "//host_ascend:entry", providers = [CcInfo]),
+        "_launcher": attr.label(default = "//host_ascend:launcher.sh", allow_single_file = True),
+        "_stand_in": attr.label(default = "//host_ascend:libopgen_host_ascend.so", allow_single_file = True),
+        "_te": attr.label(default = "//host_ascend:te.py", allow_single_file = True),
+    },
+    executable = True,
+    fragments = ["cpp"],
+    toolchains = CC_TOOLCHAINS,
+)
