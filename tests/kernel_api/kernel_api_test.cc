@@ -24,6 +24,7 @@ void CheckConversions(int fraction_bits, int bias) {
     assert(Half(std::nextafter(tie, 0.0f)).bits == bits);
     assert(Half(tie).bits == bits + bits % 2);
     assert(Half(std::nextafter(tie, INFINITY)).bits == bits + 1);
+    assert(Half(tie * (1 + 1e-12)).bits == bits + 1 && Half(-tie * (1 - 1e-12)).bits == (bits | 0x8000));
   }
   assert(Half(INFINITY).bits == infinity && Half{infinity} == INFINITY && Half(3.4e38f).bits == infinity);
   assert(std::isnan(float{Half(NAN)}) && std::isnan(float{Half{infinity + 1}}));

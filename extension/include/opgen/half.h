@@ -51,6 +51,18 @@ struct Brain16 {
   }
 };
 
+// The bits of a float that rounds to a half as `number` does. Rounding to the nearest twice would not.
+template <typename Number>
+uint32_t FloatBits(Number number) {
+  const float nearest = static_cast<float>(number);
+  const uint32_t bits = BitCast<uint32_t>(nearest);
+  if constexpr (std::is_arithmetic_v<Number> && !std::is_same_v<Number, float>) {
+    const double error = static_cast<double>(number) - nearest;
+    if (bits % 2 == 0 && (error < 0 || error > 0)) return (error < 0) == (bits >> 31) ? bits + 1 : bits - 1;
+  }
+  return bits;
+}
+
 struct HalfBits {
   template <typename Integer, typename = std::enable_if_t<std::is_integral_v<Integer>>>
   constexpr HalfBits(Integer integer) : bits(static_cast<uint16_t>(integer)) {}
@@ -66,8 +78,7 @@ struct Half {
   constexpr Half(std::initializer_list<HalfBits> list) : bits(list.begin()->bits) {}
 
   template <typename Number, typename = IfNumber<Number>>
-  explicit Half(Number number)
-      : bits(static_cast<uint16_t>(Format::Narrow(BitCast<uint32_t>(static_cast<float>(number))))) {}
+  explicit Half(Number number) : bits(static_cast<uint16_t>(Format::Narrow(FloatBits(number)))) {}
 
   template <typename Number, typename = IfNumber<Number>>
   Half &operator=(Number number) {
