@@ -1,13 +1,12 @@
-// The kernels of CANN that a small training step needs. They are written to be read, not to be fast.
-#include <algorithm>
+// The kernels of CANN that a small training step needs.
 #include <cmath>
 
+#include "host_ascend/src/arithmetic.h"
 #include "host_ascend/src/kernels.h"
 
 namespace opgen::host_ascend {
 namespace {
 
-using Axes = std::vector<int64_t>;
 using DataType = const ElementType *;
 using CubeMathType = int8_t;  // The precision that a device may drop to.
 
@@ -45,62 +44,6 @@ bool RegisterBuiltIn(const char *name, void (*function)(Types...)) {
   return true;
 }
 
-// Sets each element of `out` to `function` of those of the broadcast inputs.
-template <typename Function, typename... Tensors>
-void Map(const Tensor &out, Function function, const Tensors &...inputs) {
-  [&](const auto &...views) {
-    for (int64_t i = 0, size = out.size(); i < size; ++i) out.Set(i, function(views[i]...));
-  }(inputs.BroadcastTo(out.shape)...);
-}
-
-void Fill(const Tensor &out, Number value) {
-  Map(out, [value] { return value; });
-}
-
-void AddScaled(const Tensor &x, const Tensor &y, Number alpha, const Tensor &out) {
-  Map(out, [alpha](Number a, Number b) { return a + alpha * b; }, x, y);
-}
-
-void Scale(const Tensor &x, Number factor, const Tensor &out) {
-  Map(out, [factor](Number a) { return a * factor; }, x);
-}
-
-// No axes are all axes.
-void Sum(const Tensor &x, const Axes &axes, const Tensor &out, bool is_mean) {
-  Shape kept = axes.empty() ? Shape(x.shape.size(), 1) : x.shape;
-  for (const int64_t axis : axes) {
-    if (!kept.empty()) kept.at(axis < 0 ? axis + kept.size() : axis) = 1;
-  }
-  const Tensor places = Tensor{nullptr, kept, ContiguousStrides(kept), 0, 0, nullptr}.BroadcastTo(x.shape);
-  std::vector<Number> sums(out.size());
-  for (int64_t i = 0, size = x.size(); i < size; ++i) sums.at(places.place(i)) += x[i];
-  for (int64_t i = 0; i < out.size(); ++i) out.Set(i, is_mean ? sums[i] * out.size() / x.size() : sums[i]);
-}
-
-// Sets `out` to `finish(index, element of x @ y)`.
-template <typename Finish>
-void Multiply(Tensor x, Tensor y, const Tensor &out, Finish finish) {
-  Require(x.shape.size() >= 2 && y.shape.size() >= 2, "the stand-in multiplies matrices, not vectors");
-  const int64_t rows = x.shape.end()[-2], inner = x.shape.back(), columns = y.shape.back();
-  const auto batched = [&out](const Tensor &matrix, int64_t height, int64_t width) {
-    Shape shape(out.shape.begin(), out.shape.end() - 2);
-    shape.insert(shape.end(), {height, width});
-    return matrix.BroadcastTo(shape);
-  };
-  x = batched(x, rows, inner);
-  y = batched(y, inner, columns);
-  for (int64_t i = 0, size = out.size(); i < size; ++i) {
-    const int64_t row = i / columns, batch = row / rows;
-    Number sum = 0;
-    for (int64_t k = 0; k < inner; ++k) sum += x[row * inner + k] * y[(batch * inner + k) * columns + i % columns];
-    out.Set(i, finish(i, sum));
-  }
-}
-
-void Multiply(const Tensor &x, const Tensor &y, const Tensor &out) {
-  Multiply(x, y, out, [](int64_t, Number product) { return product; });
-}
-
 enum Reduction { kNone, kMean, kSum };
 
 }  // namespace
@@ -117,6 +60,15 @@ KERNEL(aclnnInplaceZero, Tensor out) { Fill(out, 0); }
 KERNEL(aclnnInplaceOne, Tensor out) { Fill(out, 1); }
 KERNEL(aclnnInplaceFillScalar, Tensor out, Number value) { Fill(out, value); }
 KERNEL(aclnnExpand, Tensor x, Axes, Tensor out) { Copy(x.BroadcastTo(out.shape), out); }
+KERNEL(aclnnRepeat, Tensor x, Axes repeats, Tensor out) {
+  // Each axis becomes two, of which the first does not move.
+  Tensor tiled = x;
+  for (size_t back = 1; back <= x.shape.size(); ++back) {
+    tiled.shape.insert(tiled.shape.end() - 2 * back + 1, repeats.at(repeats.size() - back));
+    tiled.strides.insert(tiled.strides.end() - 2 * back + 1, 0);
+  }
+  Copy(tiled, out);
+}
 
 KERNEL(aclnnAdd, Tensor x, Tensor y, Number alpha, Tensor out) { AddScaled(x, y, alpha, out); }
 KERNEL(aclnnSub, Tensor x, Tensor y, Number alpha, Tensor out) { AddScaled(x, y, -alpha, out); }
@@ -130,6 +82,9 @@ KERNEL(aclnnDivs, Tensor x, Number divisor, Tensor out) { Scale(x, 1 / divisor, 
 KERNEL(aclnnNeg, Tensor x, Tensor out) { Scale(x, -1, out); }
 KERNEL(aclnnAdds, Tensor x, Number term, Number alpha, Tensor out) {
   Map(out, [&](Number a) { return a + alpha * term; }, x);
+}
+KERNEL(aclnnPowTensorScalar, Tensor x, Number exponent, Tensor out) {
+  Map(out, [exponent](Number a) { return std::pow(a, exponent); }, x);
 }
 
 KERNEL(aclnnReduceSum, Tensor x, Axes axes, bool, DataType, Tensor out) { Sum(x, axes, out, false); }

@@ -169,8 +169,6 @@ OPGEN_CANN_API int acltdtReceiveTensor() {
 }
 
 // These have nothing to do where all work is done by the time that it is launched.
-#define OPGEN_SUCCEEDS(call) \
-  OPGEN_CANN_API int call() { return 0; }
 OPGEN_SUCCEEDS(aclInit)
 OPGEN_SUCCEEDS(aclFinalize)
 OPGEN_SUCCEEDS(aclrtResetDevice)

@@ -9,6 +9,11 @@
 #include <utility>
 
 #include "host_ascend/src/values.h"
+#include "opgen/internal/aclnn_entry.h"
+
+// Defines a call that has nothing to do on the host.
+#define OPGEN_SUCCEEDS(call) \
+  OPGEN_CANN_API int call() { return 0; }
 
 namespace opgen::host_ascend {
 

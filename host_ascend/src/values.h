@@ -61,7 +61,7 @@ using Value = std::variant<std::monostate, TensorPtr, TensorList, TypedScalar, s
                            std::vector<bool>, int64_t, bool, double, const ElementType *, std::string>;
 using Values = std::vector<Value>;
 
-// Between tensors of one shape, of any strides and element types.
+// In row-major order, between tensors of any strides and element types. `from` repeats if it is the shorter.
 void Copy(const Tensor &from, const Tensor &to);
 
 Shape ContiguousStrides(const Shape &shape);
