@@ -1,6 +1,5 @@
 """The public rules of rules_opgen."""
 
-load("//rules/private:executorch.bzl", _executorch_cc_library = "executorch_cc_library")
 load("//rules/private:fused_kernel.bzl", _fused_kernel_library = "fused_kernel_library")
 load("//rules/private:mindspore_extension.bzl", _mindspore_extension = "mindspore_extension")
 load("//rules/private:op_docs.bzl", _op_docs = "op_docs")
@@ -11,9 +10,12 @@ load("//rules/private:pyboost_cc_library.bzl", _pyboost_cc_library = "pyboost_cc
 load("//rules/private:pyboost_hook.bzl", _pyboost_hook = "pyboost_hook")
 load("//rules/private:pyboost_sources.bzl", _pyboost_sources = "pyboost_sources")
 load("//rules/private:toolchain.bzl", _opgen_toolchain = "opgen_toolchain")
+load("//rules/private/executorch:library.bzl", _executorch_cc_library = "executorch_cc_library")
+load("//rules/private/executorch:selection_headers.bzl", _executorch_selection_headers = "executorch_selection_headers")
 
 OpInfo = _OpInfo
 executorch_cc_library = _executorch_cc_library
+executorch_selection_headers = _executorch_selection_headers
 fused_kernel_library = _fused_kernel_library
 mindspore_extension = _mindspore_extension
 op_docs = _op_docs

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from harness.frameworks import ENCODINGS, assert_output_or_diagnostic, generated_files, mutations
+from harness.frameworks import ENCODINGS, assert_output_or_diagnostic, mutations
 from harness.paths import ROOT
 
 EXAMPLE = ROOT / "examples/executorch/functions.yaml"
@@ -21,35 +21,6 @@ ATEN = """\
 - func: shatter(Tensor self) -> Tensor[]
   autogen: shatter.out
 """
-
-
-@pytest.fixture
-def dump(opgen):
-    def run(*arguments):
-        result = opgen("dump", "--target=executorch", *arguments)
-        assert result.status == 0, result.stderr
-        return json.loads(result.stdout)
-
-    return run
-
-
-@pytest.fixture
-def generate(opgen, tmp_path):
-    def run(*arguments):
-        result = opgen("generate", "--target=executorch", f"--out={tmp_path}/out", *arguments)
-        assert result.status == 0, result.stderr
-        return generated_files(tmp_path / "out")
-
-    return run
-
-
-@pytest.fixture
-def write(tmp_path):
-    def run(name, value):
-        (tmp_path / name).write_text(value if isinstance(value, str) else json.dumps(value), encoding="utf-8")
-        return tmp_path / name
-
-    return run
 
 
 def test_every_row_of_the_corpus(dump, corpus):
@@ -136,6 +107,23 @@ def test_selection(dump, opgen):
     for flag, hint in (("--only=demo::bets.out", "demo::best.out"), ("--dtypes=half", "Half")):
         result = opgen("dump", "--target=executorch", flag, EXAMPLE)
         assert result.status == 2 and f"did you mean '{hint}'?" in result.stderr
+
+
+@pytest.mark.parametrize("key", ["CPU", "CUDA, CPU", "CompositeExplicitAutograd"])
+def test_dispatch_names_the_fallback_of_an_entry_without_kernels(dump, write, key):
+    entry = {"func": "demo::halve(int x) -> int", "dispatch": {"Meta": "other", key: "demo::halve_out"}}
+    assert dump("--strict", write("ops.yaml", [entry])) == {
+        "demo::halve": [["default", "halve_out", "demo::native"]]
+    }
+
+
+def test_the_order_of_the_files_changes_no_byte(generate, write):
+    """They have one stem, and share an op that comes first in one and last in the other."""
+    scale, best, count = yaml.safe_load(EXAMPLE.read_text())
+    keyed, fallback = (scale | {"kernels": part} for part in (scale["kernels"][:-1], scale["kernels"][-1:]))
+    paths = [write("a/ops.yaml", [keyed, best]), write("b/ops.yaml", [count, fallback]), write("c.yaml", [])]
+    flag = "--register_function=app::register_kernels"
+    assert generate(flag, *paths) == generate(flag, *paths[::-1], out="reversed")
 
 
 def test_the_fields_and_the_rest_make_up_the_file(dump, write):

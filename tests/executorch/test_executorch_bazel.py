@@ -1,11 +1,13 @@
 """executorch_cc_library, from another module and against the real runtime."""
 
 import re
+import shutil
 import subprocess
 
 import pytest
 
 from harness.frameworks import shared_consumer
+from harness.paths import ROOT
 
 pytestmark = pytest.mark.full
 
@@ -59,6 +61,30 @@ int main() {
 }
 """,
 }
+MODEL_BUILD = """\
+load("@rules_opgen//rules:defs.bzl", "executorch_cc_library", "executorch_selection_headers")
+executorch_cc_library(
+    name = "ops",
+    srcs = ["functions.yaml"],
+    exception_boundary = True,
+    kernels = ["kernels.cc"],
+    only_from = "model.pte",
+)
+executorch_selection_headers(name = "selection", srcs = ["functions.yaml"], only_from = "model.pte")
+cc_library(name = "registry", srcs = ["registry.cc"], deps = [":selection"])
+cc_binary(name = "run", srcs = ["run_model.cc"], deps = [":ops", ":registry"])
+"""
+PRUNED = """\
+#ifndef ET_EVENT_TRACER_ENABLED
+#error "The wrappers' profiling scopes would be empty."
+#endif
+#include "selected_op_variants.h"
+static_assert(!should_include_kernel_dtype("scale.out", executorch::aten::ScalarType::Double));
+"""
+REGISTRY = """\
+#include <executorch/runtime/kernel/selected_max_kernel_num.h>
+static_assert(EXECUTORCH_SELECTED_MAX_KERNEL_NUM == 30, "");
+"""
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +107,21 @@ def symbols(*arguments):
 
 
 def test_the_example_finds_and_calls_its_kernels(workspace):
-    assert "PASSED" in workspace.run("test", "@rules_opgen//examples/executorch:test").stdout
+    [label] = re.findall(r"(?m)^\./bazelw test (\S+)$", (ROOT / "docs/executorch.md").read_text())
+    assert "PASSED" in workspace.run("test", f"@rules_opgen{label}").stdout
+
+
+def test_a_model_runs_on_its_own_selection_and_new_weights_compile_nothing(workspace):
+    shutil.copytree(ROOT / "examples/cmake/executorch", workspace.root / "model", dirs_exist_ok=True)
+    workspace.write("model/BUILD.bazel", MODEL_BUILD)
+    workspace.write(
+        "model/kernels.cc", PRUNED + workspace.read("model/kernels.cc").replace('"ops/', '"model/ops/')
+    )
+    workspace.write("model/registry.cc", REGISTRY)
+    model = workspace.root / "model/model.pte"
+    assert workspace.run("run", "//model:run", model).stdout == "0 1.5 3 4.5 6 7.5 from 30 kernels\n"
+    model.write_bytes(model.read_bytes() + bytes(64))
+    assert {action.mnemonic for action in workspace.build("//model:run")} == {"OpgenExecuTorch"}
 
 
 def test_explicit_registration_overriding_and_an_empty_selection(workspace):
@@ -101,7 +141,7 @@ def test_combining_two_libraries_with_one_key_names_both(workspace):
 
 def test_linking_two_libraries_with_one_key_names_both(workspace):
     console = failure(workspace, "//app:linked_twice")
-    assert "multiple definition of" in console and "op_app_first" in console
+    assert re.search("multiple definition of|duplicate symbol", console) and "op_app_first" in console
     assert re.search("/one/|libone", console) and re.search("/again/|libagain", console)
 
 

@@ -88,6 +88,36 @@ CATALOGUE = {
         edit("f_out", "delete"),
         ["6:26: error: 'kernel_name' cannot hold the C++ keyword 'delete'"],
     ),
+    "namespace is the C library's": (
+        edit("demo::f_out", "random::f"),
+        ["6:20: error: 'kernel_name' cannot hold the C library's global name 'random'"],
+    ),
+    "kernel is a macro": (
+        edit("f_out", "errno"),
+        ["6:26: error: 'kernel_name' cannot hold the macro 'errno'"],
+    ),
+    "namespace is a type": (
+        edit("demo::f_out", "torch::executor::Tensor::f"),
+        ["6:37: error: 'kernel_name' cannot hold ExecuTorch's type 'Tensor'"],
+    ),
+    "kernel is a namespace": (
+        entry("f() -> ()", "a::b") + entry("g() -> ()", "a::native::b::g"),
+        [
+            "2:26: error: 'a::native::b' is both a function and a namespace",
+            "4:26: note: the namespace is here",
+        ],
+    ),
+    "dispatch without the CPU": (
+        "- func: f() -> ()\n  dispatch: {CUDA: k}",
+        [
+            "1:9: warning: 'aten::f' has no 'kernels', and no CPU kernel in 'dispatch', "
+            "so nothing is registered [no-kernels]"
+        ],
+    ),
+    "dispatch beside kernels": (
+        SOUND + "  dispatch: {CPU: k}",
+        ["7:19: warning: 'k' is not registered, as 'kernels' takes the place of 'dispatch' [unused-entry]"],
+    ),
     "kernel is code": (
         edit("f_out", "f();"),
         ["6:26: error: each part of 'kernel_name' must be an identifier, not 'f();'"],
@@ -180,6 +210,13 @@ def test_an_op_entry_without_native_functions(run):
     assert (
         generated.status == 1 and "ops.yaml:1:7: error: 'aten::neg.out' needs its schema" in generated.stderr
     )
+
+
+def test_a_kernel_file_with_the_name_of_pytorchs(run):
+    assert diagnostics(run("check", "--strict", native_functions=SOUND)) == [
+        "native_functions.yaml:4:3: warning: a file of this name gives only schemas; "
+        "rename it to have its 'kernels' registered [skipped-file]"
+    ]
 
 
 def test_two_files_that_disagree_on_a_schema(run):

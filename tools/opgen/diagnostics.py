@@ -22,9 +22,12 @@ _STRICT_KINDS = {
     "unimplemented-method": "a generated Paddle method that can only throw",
     "no-kernels": "an ExecuTorch entry that registers nothing",
     "assumed-key": "an ExecuTorch key that was worked out without the op's schema",
+    "missing-kernel": "a selected ExecuTorch op, or a model's call of it, that is left with no kernel",
+    "foreign-op": "an op of an ExecuTorch selection that another library must register",
 }
 # These stay warnings under --strict, because the output may well be right.
 ADVISORY_KINDS = {
+    "dropped-op": "an ExecuTorch op that `dtypes` leaves with no kernel, where no ops are selected",
     "skipped-file": "a file or linked folder that looks like input, but is not read",
     "unused-entry": "an entry of a table that applies to nothing",
     "forward-mismatch": "a Paddle grad op whose `forward` differs from the op that it restates",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from string import ascii_lowercase
 
-from opgen.diagnostics import Diagnostics, Source, did_you_mean
+from opgen.diagnostics import Diagnostics, Source, Vocabulary
 from opgen.executorch.schema import Schema, Value, parse_schema, qualified
 from opgen.words import Word
 from opgen.yaml_loader import load_yaml
@@ -28,14 +28,14 @@ class AtenSchemas:
             if autogen := entry.get("autogen"):
                 for name in autogen.as_text("'autogen'").split(","):
                     self._derived[qualified(name.strip())] = line
+        self._names = Vocabulary(name.removeprefix("aten::") for name in (*self._written, *self._derived))
 
     def find(self, op: str, asked_at: Word) -> Schema:
         if op in self._written:
             return parse_schema(self._written[op])
         if op in self._derived:
             return _derive(op, parse_schema(self._derived[op]))
-        known = [name.removeprefix("aten::") for name in (*self._written, *self._derived)]
-        hint = did_you_mean(op.removeprefix("aten::"), known) or "; give its schema with 'func'"
+        hint = self._names.did_you_mean(op.removeprefix("aten::")) or "; give its schema with 'func'"
         raise asked_at.error(f"{self._path.rpartition('/')[2]} has no op {asked_at.quoted}{hint}")
 
 

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from absl import flags
 
 from opgen.command import Run
-from opgen.diagnostics import Diagnostics, InputError, Note, UsageError, did_you_mean
+from opgen.diagnostics import Diagnostics, InputError, Note
 from opgen.executorch.aten import AtenSchemas
 from opgen.executorch.keys import rows_of
-from opgen.executorch.model import DTYPES, Entry, Row
+from opgen.executorch.model import Entry, Row
 from opgen.executorch.reader import read_entries
-from opgen.executorch.schema import qualified
+from opgen.executorch.selection.choice import define_selection_flags, select
+from opgen.executorch.selection.model import Selection
+from opgen.sources import locate
 
 MAX_ROWS = 50_000
+_KERNELS_KEY = re.compile(r"^[ -]*(kernels):", re.M)
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Index:
     paths: Sequence[str]
     entries: Sequence[Entry]
     rows: Sequence[Row]
+    selection: Selection | None
 
 
 def define_index_flags(values: flags.FlagValues) -> None:
@@ -31,18 +37,15 @@ def define_index_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_bool(
         "override", False, "Lets a later file replace the kernel of the same op and key.", values
     )
-    flags.DEFINE_list("only", None, "Keeps just these ops, separated by commas. May be empty.", values)
-    text = "Keeps just the keys whose dtypes are all among these, and every fallback."
-    flags.DEFINE_list("dtypes", None, text, values)
+    define_selection_flags(values)
     text = "Spells keys as the `runtime` looks them up, or as the `upstream` generator writes them."
     flags.DEFINE_enum("keys", "runtime", ["runtime", "upstream"], text, values)
 
 
 def load_index(run: Run, paths: Sequence[str]) -> Index:
-    aten_path = run.flags.native_functions or next(
-        (p for p in paths if f"/{p}".endswith("/native_functions.yaml")), None
-    )
-    paths = [path for path in paths if path != aten_path]
+    aten_path = run.flags.native_functions or _find_native_functions(run, paths)
+    others = {os.path.abspath(path) for path in (aten_path, *run.flags.only_from) if path}
+    paths = [path for path in paths if os.path.abspath(path) not in others]
     entries: list[Entry] = []
     for path in paths:
         with run.diagnostics.recover():
@@ -51,25 +54,16 @@ def load_index(run: Run, paths: Sequence[str]) -> Index:
             )
     if aten_path and not all(entry.schema for entry in entries):
         entries = _with_schemas(entries, AtenSchemas(run.sources.read(aten_path)), run.diagnostics)
-
     rows = _merge(entries, run.flags.override, run.flags.keys == "upstream", run.diagnostics)
-    if (
-        run.flags.only is not None and not run.diagnostics.error_count
-    ):  # Else a name may be unknown by mistake.
-        known = {entry.op for entry in entries}
-        selected = {_known(qualified(name), known, "op") for name in run.flags.only}
-        entries = [entry for entry in entries if entry.op in selected]
-        rows = [row for row in rows if row.entry.op in selected]
-    if run.flags.dtypes is not None:
-        dtypes = {_known(name, DTYPES, "dtype") for name in run.flags.dtypes}
-        rows = [row for row in rows if row.dtypes <= dtypes]
-    return Index(paths, entries, rows)
+    return Index(paths, *select(run, entries, rows))
 
 
-def _known(name: str, known: Collection[str], what: str) -> str:
-    if name not in known:
-        raise UsageError(f"cannot select the unknown {what} '{name}'{did_you_mean(name, known)}")
-    return name
+def _find_native_functions(run: Run, paths: Sequence[str]) -> str | None:
+    path = next((path for path in paths if os.path.basename(path) == "native_functions.yaml"), None)
+    if path and (kernels := _KERNELS_KEY.search((source := run.sources.read(path)).text)):
+        message = "a file of this name gives only schemas; rename it to have its 'kernels' registered"
+        run.diagnostics.warn("skipped-file", locate(source, kernels.start(1)), message)
+    return path
 
 
 def _without_repeats(entries: list[Entry], diagnostics: Diagnostics) -> list[Entry]:

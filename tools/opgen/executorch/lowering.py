@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from opgen.diagnostics import Diagnostics, InputError, Note, did_you_mean
-from opgen.executorch.model import DEFAULT_KEY, Entry, Row
+from opgen.executorch.model import DEFAULT_KEY, Entry, Kernel, Row
 from opgen.executorch.schema import Schema, Value
 
 _ATEN = "::executorch::aten::"
@@ -18,8 +19,8 @@ _TENSOR = _ATEN + "Tensor"
 _TYPES = {
     **{name: (_ATEN + name, f"to{name}") for name in ("Tensor", "Scalar", "ScalarType", "MemoryFormat")},
     **{name: (_ATEN + name, f"to{name}") for name in ("Layout", "Device")},
-    **dict.fromkeys(("int", "SymInt"), ("int64_t", "toInt")),
-    **dict.fromkeys(("int[]", "SymInt[]"), (_ATEN + "ArrayRef<int64_t>", "toIntList")),
+    **dict.fromkeys(("int", "SymInt"), ("::std::int64_t", "toInt")),
+    **dict.fromkeys(("int[]", "SymInt[]"), (_ATEN + "ArrayRef<::std::int64_t>", "toIntList")),
     "bool": ("bool", "toBool"),
     "bool[]": (_ATEN + "ArrayRef<bool>", "toBoolList"),
     "float": ("double", "toDouble"),
@@ -58,8 +59,9 @@ class Wrapper(NamedTuple):
 
 def lower(rows: Sequence[Row], diagnostics: Diagnostics) -> dict[str, list[Wrapper]]:
     """The wrappers of each input file. Rows without a schema have none."""
+    _check_scopes(rows, diagnostics)
     groups: dict[tuple[str, str, str, str], list[Row]] = {}
-    for row in rows:
+    for row in sorted(rows, key=_place):
         groups.setdefault((row.path, row.entry.op, row.kernel.namespace, row.kernel.name), []).append(row)
     wrappers: dict[str, list[Wrapper]] = {}
     declared: dict[tuple[str, ...], tuple[str, Row]] = {}
@@ -80,6 +82,30 @@ def lower(rows: Sequence[Row], diagnostics: Diagnostics) -> dict[str, list[Wrapp
                 raise InputError(row.kernel.written.location, message, note)
             wrappers.setdefault(row.path, []).append(wrapper)
     return wrappers
+
+
+def _place(row: Row) -> tuple[int, ...]:
+    """In its own file, so that the order of the files changes no part."""
+    entry, kernel = row.entry.written.node, row.kernel.written.node
+    return entry.line, entry.column, kernel.line, kernel.column
+
+
+def namespaces_of(rows: Sequence[Row]) -> dict[str, Kernel]:
+    """Each namespace that the kernels open, with one of those that do."""
+    kernels = {row.kernel.namespace: row.kernel for row in rows}
+    return {
+        namespace: kernel
+        for name, kernel in kernels.items()
+        for namespace in itertools.accumulate(name.split("::"), "{}::{}".format)
+    }
+
+
+def _check_scopes(rows: Sequence[Row], diagnostics: Diagnostics) -> None:
+    namespaces = namespaces_of(rows)
+    for name, kernel in {f"{row.kernel.namespace}::{row.kernel.name}": row.kernel for row in rows}.items():
+        if other := namespaces.get(name):
+            note = Note(other.written.location, "the namespace is here")
+            diagnostics.error(kernel.written.location, f"'{name}' is both a function and a namespace", note)
 
 
 def _wrapper(schema: Schema, rows: list[Row]) -> Wrapper:

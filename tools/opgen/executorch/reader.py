@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
-from opgen.cpp_keywords import KEYWORDS
 from opgen.diagnostics import Diagnostics, InputError, Source, did_you_mean
+from opgen.executorch.cpp_names import taken_by
 from opgen.executorch.model import DTYPES, Entry, Kernel, TensorMeta
 from opgen.executorch.schema import parse_op_name, parse_schema
 from opgen.nodes import Mapping, Node, Scalar
@@ -21,6 +21,10 @@ _PYTORCH_KEYS = (
     "use_const_ref_for_mutable_tensors",
 )
 _ENTRY_KEYS = ("func", "op", *INDEX_KEYS, *_PYTORCH_KEYS)
+_CPU_DISPATCH_KEYS = (
+    *("CPU", "CompositeExplicitAutogradNonFunctional", "CompositeExplicitAutograd"),
+    "CompositeImplicitAutograd",
+)
 _MAX_NAMESPACE_LEVELS = 3
 
 _T = TypeVar("_T")
@@ -55,9 +59,27 @@ def _entry(body: Mapping, diagnostics: Diagnostics) -> Entry:
     written = Word.of(body.entries[key][1], f"'{key}'")
     schema = parse_schema(written) if key == "func" else None
     op = schema.op if schema else parse_op_name(written)
-    if not listed or not listed.as_list("'kernels'"):
-        diagnostics.warn("no-kernels", written.location, f"'{op}' has no 'kernels', so nothing is registered")
+    dispatched = _dispatched(body)
+    if listed and listed.as_list("'kernels'"):
+        if dispatched and dispatched.text not in {kernel.written.text for kernel in kernels}:
+            message = f"{dispatched.quoted} is not registered, as 'kernels' takes the place of 'dispatch'"
+            diagnostics.warn("unused-entry", dispatched.location, message)
+    elif dispatched:
+        kernels.append(_named_kernel(dispatched, "a kernel's name", ()))
+    else:
+        lacks = "no 'kernels', and no CPU kernel in 'dispatch'" if "dispatch" in body else "no 'kernels'"
+        diagnostics.warn("no-kernels", written.location, f"'{op}' has {lacks}, so nothing is registered")
     return Entry(op, schema, tuple(kernels), written, body)
+
+
+def _dispatched(body: Mapping) -> Word | None:
+    """The CPU kernel in PyTorch's own form, `dispatch: {"CPU, CUDA": name}`."""
+    section = body.get("dispatch")
+    if not isinstance(section, Mapping):
+        return None
+    names = {key.strip(): name for keys, name in section for key in keys.text.split(",")}
+    name = next((names[key] for key in _CPU_DISPATCH_KEYS if key in names), None)
+    return Word.of(name, "a kernel's name") if isinstance(name, Scalar) and not name.is_null else None
 
 
 def _aliases(
@@ -105,16 +127,21 @@ def _kernel(body: Mapping, types: _Aliases[str], orders: _Aliases[int], diagnost
             arg_meta.append(TensorMeta(Word(name.text, name).cut(0), type_alias, types[type_alias], order))
 
     written = Word.of(body.require("kernel_name", "this kernel"), "'kernel_name'")
+    return _named_kernel(written, "'kernel_name'", tuple(arg_meta))
+
+
+def _named_kernel(written: Word, what: str, arg_meta: tuple[TensorMeta, ...]) -> Kernel:
     *levels, function = parts = written.text.split("::")
     if len(levels) > _MAX_NAMESPACE_LEVELS:
         raise written.error(f"a kernel's namespace has at most {_MAX_NAMESPACE_LEVELS} levels")
+    scope = [*(levels or ["at"]), "native"]
     start = 0
-    for part in parts:
-        word = Word(part, written.node, written.offset + start).identifier("each part of 'kernel_name'")
-        if part in KEYWORDS:
-            raise word.error(f"'kernel_name' cannot hold the C++ keyword {word.quoted}")
+    for depth, part in enumerate(parts):
+        word = Word(part, written.node, written.offset + start).identifier(f"each part of {what}")
+        if holder := taken_by(scope[:depth] if depth < len(levels) else scope, part, depth == len(levels)):
+            raise word.error(f"{what} cannot hold {holder} {word.quoted}")
         start += len(part) + 2
-    return Kernel("::".join([*(levels or ["at"]), "native"]), function, tuple(arg_meta), written)
+    return Kernel("::".join(scope), function, arg_meta, written)
 
 
 def _defined(node: Node, aliases: _Aliases[_T], key: str) -> str:

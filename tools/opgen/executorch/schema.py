@@ -9,7 +9,7 @@ from opgen.diagnostics import InputError, Note
 from opgen.words import Word
 
 _IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_]*"
-_OP_NAME = re.compile(rf"(?:{_IDENTIFIER}::)?{_IDENTIFIER}(?:\.{_IDENTIFIER})?")
+OP_NAME = re.compile(rf"(?:{_IDENTIFIER}::)?{_IDENTIFIER}(?:\.{_IDENTIFIER})?")
 _VALUE = re.compile(
     rf"(?P<base>{_IDENTIFIER})(?:\((?P<alias>[^()]*)\))?(?P<suffix>\??(?:\[[0-9]*\]\??)*)"
     r"(?:\s+(?P<name>[^\s=]+)\s*(?:=\s*(?P<default>.+))?)?",
@@ -73,7 +73,7 @@ def qualified(name: str) -> str:
 
 
 def parse_op_name(name: Word) -> str:
-    if not _OP_NAME.fullmatch(name.text):
+    if not OP_NAME.fullmatch(name.text):
         raise name.error(f"an op's name must look like 'namespace::name.overload', not {name.quoted}")
     return qualified(name.text)
 

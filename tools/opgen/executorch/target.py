@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import itertools
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from absl import flags
 
 from opgen.command import Run
-from opgen.executorch.emit import define_register_flag, emit
+from opgen.executorch.emit import define_wrapper_flags, emit, register_function
 from opgen.executorch.index import Index, define_index_flags, load_index
 from opgen.executorch.lowering import lower
 from opgen.executorch.reader import INDEX_KEYS
@@ -24,7 +25,9 @@ def _index(run: Run) -> Index:
 
 
 def _check(run: Run) -> None:
-    lower(_index(run).rows, run.diagnostics)
+    index = _index(run)
+    register_function(run, index)
+    lower(index.rows, run.diagnostics)
 
 
 def _generate(run: Run) -> dict[str, str]:
@@ -33,15 +36,16 @@ def _generate(run: Run) -> dict[str, str]:
 
 
 def _part_names(paths: Sequence[str]) -> dict[str, str]:
-    """As in rules/private/executorch.bzl: the file's stem, numbered if it is taken."""
+    """As in rules/private/executorch/generate.bzl: the stem, numbered if an earlier path has it."""
     parts: dict[str, str] = {}
-    for path in paths:
+    numbers: dict[str, Iterator[int]] = {}
+    for path in sorted(paths, key=os.path.abspath):
         stem = (
             re.sub("[^a-z0-9]+", "_", path.rpartition("/")[2].partition(".")[0].lower()).strip("_") or "part"
         )
-        candidates = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
-        parts[path] = next(name for name in candidates if name not in parts.values())
-    return parts
+        numbered = (f"{stem}_{n}" for n in numbers.setdefault(stem, itertools.count(2)))
+        parts[next(name for name in itertools.chain([stem], numbered) if name not in parts)] = path
+    return {path: name for name, path in parts.items()}
 
 
 def _dump(run: Run) -> object:
@@ -82,4 +86,4 @@ def _define_show(values: flags.FlagValues) -> None:
     flags.DEFINE_enum("show", "index", ["index", "fields", "rest", "schemas"], text, values)
 
 
-TARGET = Target(_check, _dump, _generate, (define_index_flags, define_register_flag, _define_show))
+TARGET = Target(_check, _dump, _generate, (define_index_flags, define_wrapper_flags, _define_show))

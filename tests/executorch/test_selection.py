@@ -1,0 +1,228 @@
+"""--only_from, and the headers that a selection yields."""
+
+import random
+import re
+import sys
+
+import pytest
+
+from harness.frameworks import ENCODINGS, assert_output_or_diagnostic, diagnostics, mutations
+from harness.paths import ROOT
+
+OPS = ROOT / "examples/executorch/functions.yaml"
+MODEL = ROOT / "examples/cmake/executorch/model.pte"
+VECTOR, MATRIX = "v1/6;0|6;0|6;0", "v1/6;0,1|6;0,1|6;0,1"
+REGISTRY_SIZE = "executorch/runtime/kernel/selected_max_kernel_num.h"
+
+# In the layout of ExecuTorch's tools, for that model.
+SELECTION = f"""\
+build_features: []
+custom_classes: []
+et_kernel_metadata:
+  demo::scale.out:
+  - {MATRIX}
+  - {VECTOR}
+  executorch_prim::mul.Scalar:
+  - v1
+include_all_non_op_selectives: false
+include_all_operators: false
+kernel_metadata: {{}}
+operators:
+  aten::sym_size.int:
+    include_all_overloads: false
+  demo::scale.out:
+    debug_info:
+    - model.pte
+    include_all_overloads: false
+    is_root_operator: true
+"""
+
+
+@pytest.fixture
+def kernels(dump, write):
+    """The kernel of each row that a selection keeps."""
+
+    def run(selection, *flags, ops=OPS):
+        index = dump("--strict", f"--only_from={write('selection.yaml', selection)}", *flags, ops)
+        return sorted(kernel for rows in index.values() for _, kernel, _ in rows)
+
+    return run
+
+
+@pytest.fixture
+def check(opgen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *flags: opgen("check", "--target=executorch", *flags, OPS)
+
+
+def calls(*keys, op="demo::scale.out"):
+    return {"et_kernel_metadata": {op: list(keys)}}
+
+
+def registry_size(files):
+    return int(re.search(r"#define EXECUTORCH_SELECTED_MAX_KERNEL_NUM (\d+)", files[REGISTRY_SIZE])[1])
+
+
+def test_a_model_keeps_the_kernels_that_its_calls_reach(dump):
+    assert dump("--strict", f"--only_from={MODEL}", OPS) == {
+        "demo::scale.out": [
+            ["default", "scale_any", "demo::native"],
+            [VECTOR, "scale_vector", "demo::native"],
+        ]
+    }
+
+
+def test_a_model_is_known_by_its_mark_too(dump, tmp_path):
+    (tmp_path / "model.pte.out").write_bytes(MODEL.read_bytes())
+    assert dump(f"--only_from={tmp_path}/model.pte.out", OPS) == dump(f"--only_from={MODEL}", OPS)
+
+
+@pytest.mark.parametrize("encode", [str.encode, *ENCODINGS.values()], ids=["utf-8", *ENCODINGS])
+def test_a_model_and_its_selection_give_the_same_files(generate, tmp_path, encode):
+    (tmp_path / "selected_operators.yaml").write_bytes(encode(SELECTION))
+    files = generate("--strict", f"--only_from={tmp_path}/selected_operators.yaml", OPS)
+    assert files == generate("--strict", f"--only_from={MODEL}", OPS, out="from_model")
+    assert registry_size(files) == 28 + 2
+
+
+EVERY_SCALE = ["scale_any", "scale_half", "scale_transposed", "scale_vector", "scale_vector"]
+SELECTIONS = {
+    "an exact key needs no fallback": (calls(VECTOR), ["scale_vector"]),
+    "another key needs just the fallback": (calls("v1/4;0|4;0|4;0"), ["scale_any"]),
+    "a comma after rank 1": (calls("v1/5;0,|5;0,|5;0,"), ["scale_half"]),
+    "a key of another length goes by its dtypes": (calls("v1/5;0|5;0"), ["scale_any", "scale_half"]),
+    "default": (calls("default"), EVERY_SCALE),
+    "default, not in a list": ({"et_kernel_metadata": {"demo::scale.out": "default"}}, EVERY_SCALE),
+    "no keys": ({"operators": {"demo::scale.out": None}}, EVERY_SCALE),
+    "all overloads": ({"operators": {"demo::scale": {"include_all_overloads": True}}}, EVERY_SCALE),
+    "all ops": (
+        {"include_all_operators": True, **calls(VECTOR)},
+        ["best_out", "count_above", *EVERY_SCALE],
+    ),
+    "just prim ops": ({"operators": {"executorch_prim::et_view.default": {}, "sym_size.int": {}}}, []),
+    "nothing": ({"operators": {}}, []),
+}
+
+
+@pytest.mark.parametrize(("selection", "expected"), SELECTIONS.values(), ids=SELECTIONS)
+def test_what_a_selection_keeps(kernels, selection, expected):
+    assert kernels(selection) == expected
+
+
+def test_selections_add_up_and_dtypes_narrow_them(kernels):
+    half = calls("v1/5;0|5;0|5;0")
+    assert kernels(half, f"--only_from={MODEL}", "--only=demo::count_above") == [
+        *("count_above", "scale_any", "scale_half", "scale_vector")
+    ]
+    assert kernels(half, "--dtypes=Float") == ["scale_any"]
+    assert kernels(half, "--keys=upstream") == ["scale_any", "scale_half"]
+
+
+def test_a_selection_may_lie_among_the_kernel_files(dump, write, tmp_path):
+    write("ops/functions.yaml", OPS.read_text())
+    write("ops/selected_operators.yaml", SELECTION)
+    selected = dump(f"--only_from={tmp_path}/ops/./selected_operators.yaml", tmp_path / "ops")
+    assert list(selected) == ["demo::scale.out"]
+
+
+def test_prim_ops_in_only_are_no_error(dump):
+    only = "--only=demo::best.out,aten::sym_size.int,executorch_prim::et_view.default"
+    assert list(dump("--strict", only, OPS)) == ["demo::best.out"]
+
+
+def test_the_registry_has_room_for_the_ops_of_other_libraries(generate, write):
+    path = write("selection.yaml", calls(VECTOR, MATRIX, op="aten::neg.out"))
+    files = generate("--strict", "--allow=foreign-op", f"--only_from={path}", "--only=demo::best.out", OPS)
+    assert registry_size(files) == 28 + 1 + 2
+
+
+def test_the_registry_keeps_its_default_unless_ops_are_selected(generate):
+    assert "#define" not in generate("--dtypes=Float", OPS)[REGISTRY_SIZE]
+    assert REGISTRY_SIZE not in generate(OPS)
+
+
+MISTAKES = {
+    "a kernel file": ("- op: add.out", "1:1: error: a selection must be a mapping, not a list"),
+    "another file": ("name: model", "1:1: error: this is no selection: it has no 'operators'"),
+    "a misspelt key": (
+        "operators: {}\net_kernel_metdata: {}",
+        "2:1: warning: unknown key 'et_kernel_metdata'; did you mean 'et_kernel_metadata'? [unknown-key]",
+    ),
+    "a misspelt op": (
+        "operators:\n  demo::scael.out: {}",
+        "2:3: warning: the selection needs 'demo::scael.out', which no kernel file defines; "
+        "did you mean 'demo::scale.out'? [foreign-op]",
+    ),
+    "code for a name": (
+        "operators:\n  'a\")': {}",
+        "2:4: error: an op's name must look like 'namespace::name.overload', not 'a\")'",
+    ),
+    "a call without a kernel": (
+        "et_kernel_metadata:\n  demo::best.out: [v1/7;0|7;0|4;0]",
+        "2:20: warning: 'demo::best.out' has no kernel for the key 'v1/7;0|7;0|4;0', and no fallback "
+        "[missing-kernel]",
+    ),
+    "a bad key": (
+        "et_kernel_metadata:\n  demo::best.out: [v2/Float]",
+        "2:20: error: a kernel key must be 'default' or look like 'v1/6;0,1|6;0,1', not 'v2/Float'",
+    ),
+    "a bad dtype": (
+        "et_kernel_metadata:\n  demo::best.out: [v1/99;0]",
+        "2:20: error: no dtype has the number 99",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), MISTAKES.values(), ids=MISTAKES)
+def test_mistakes(check, write, text, expected):
+    write("selection.yaml", text)
+    assert diagnostics(check("--only_from=selection.yaml")) == [f"selection.yaml:{expected}"]
+    assert check("--strict", "--only_from=selection.yaml").status == 1
+
+
+def test_dtypes_that_leave_an_op_without_a_kernel(check):
+    message = "'dtypes' leaves 'demo::best.out' with no kernel; one key needs Float and Long"
+    named = check("--strict", "--only=demo::best.out", "--dtypes=Float")
+    assert named.status == 1 and f"error: {message} [missing-kernel]" in named.stderr
+    unnamed = check("--strict", "--dtypes=Float")
+    assert unnamed.status == 0 and f"warning: {message} [dropped-op]" in unnamed.stderr
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (None, "cannot read this file: No such file or directory"),
+        (b"", "this is no ExecuTorch model: bytes 5 to 8 are not 'ET12'"),
+        (MODEL.read_bytes()[:200], "this model is damaged, or cut short"),
+    ],
+    ids=["absent", "empty", "cut"],
+)
+def test_a_bad_model(check, tmp_path, data, message):
+    if data is not None:
+        (tmp_path / "m.pte").write_bytes(data)
+    assert diagnostics(check("--only_from=m.pte")) == [f"m.pte:1:1: error: {message}"]
+
+
+def test_a_model_without_the_optional_package(check, monkeypatch):
+    monkeypatch.setitem(sys.modules, "flatbuffers", None)
+    assert "needs the Python package 'flatbuffers'" in check(f"--only_from={MODEL}").stderr
+
+
+def test_any_damage_yields_output_or_a_diagnostic(opgen, tmp_path):
+    chance = random.Random(0)
+
+    def damaged_models():
+        for _ in range(150):
+            data = bytearray(MODEL.read_bytes())
+            for _ in range(3):
+                data[chance.randrange(len(data))] = chance.choice([0, 1, 5, 0x80, 0xFF])
+            yield data
+
+    def results(name, contents):
+        for data in contents:
+            (tmp_path / name).write_bytes(data)
+            flags = ("--target=executorch", f"--out={tmp_path}/out", f"--only_from={tmp_path / name}")
+            yield opgen("generate", *flags, OPS)
+
+    assert_output_or_diagnostic(results("m.pte", damaged_models()))
+    assert_output_or_diagnostic(results("s.yaml", map(str.encode, mutations(SELECTION, "selection", 100))))

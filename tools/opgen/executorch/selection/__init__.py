@@ -1,0 +1,1 @@
+"""Selective build: registers only the kernels that a model calls."""

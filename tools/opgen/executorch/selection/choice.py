@@ -1,0 +1,166 @@
+"""Narrows the index to what `--only`, `--only_from` and `--dtypes` ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+
+from absl import flags
+
+from opgen.command import Run
+from opgen.diagnostics import InputError, Location, Source, UsageError, Vocabulary, did_you_mean
+from opgen.executorch.model import DEFAULT_KEY, DTYPES, Entry, Row
+from opgen.executorch.schema import qualified
+from opgen.executorch.selection import pte
+from opgen.executorch.selection.model import ANY_OP, PRIM_OP_COUNT, Call, Request, Selection, Use, is_prim_op
+from opgen.executorch.selection.operators_yaml import read_operators_yaml
+
+# How each selected op is called. None among the calls stands for any call.
+_Wanted = dict[str, dict[Call | None, Location]]
+
+
+def define_selection_flags(values: flags.FlagValues) -> None:
+    flags.DEFINE_list("only", None, "Keeps just these ops, separated by commas. May be empty.", values)
+    text = (
+        "Keeps just the kernels that this .pte model or selected_operators.yaml needs. "
+        "Adds to --only, and may be repeated."
+    )
+    flags.DEFINE_multi_string("only_from", [], text, values, module_name=__name__)
+    text = "Keeps just the keys whose dtypes are all among these, and every fallback."
+    flags.DEFINE_list("dtypes", None, text, values)
+
+
+def select(
+    run: Run, entries: Sequence[Entry], rows: Sequence[Row]
+) -> tuple[Sequence[Entry], Sequence[Row], Selection | None]:
+    dtypes = None
+    if run.flags.dtypes is not None:
+        dtypes = frozenset(_known(name, DTYPES, "dtype") for name in run.flags.dtypes)
+    request = _read(run)
+    if run.diagnostics.error_count:  # A name may be unknown by mistake.
+        return entries, rows, None
+    ops = {entry.op: entry for entry in entries}
+    wanted = _wanted(run.flags.only, request, ops)
+    if wanted is None and dtypes is None and request is None:
+        return entries, rows, None
+
+    offered: dict[str, list[Row]] = {}
+    for row in rows:
+        if wanted is None or row.entry.op in wanted:
+            offered.setdefault(row.entry.op, []).append(row)
+    kept = []
+    for op, own in offered.items():
+        allowed = _of_dtypes(run, own, dtypes, is_named=wanted is not None)
+        kept += _choose(run, allowed, wanted[op]) if wanted and allowed else allowed
+    if wanted is None:
+        return entries, kept, Selection({ANY_OP: dtypes}, None)
+
+    foreign = {op: calls for op, calls in wanted.items() if op not in ops and not is_prim_op(op)}
+    _warn_of_foreign_ops(run, foreign, ops)
+    selection = Selection(
+        {op: _dtypes_of(calls, dtypes) for op, calls in wanted.items() if not is_prim_op(op)},
+        # Another library registers at most one kernel for each call of a foreign op.
+        PRIM_OP_COUNT + len(kept) + sum(map(len, foreign.values())),
+    )
+    return [entry for entry in entries if entry.op in wanted], kept, selection
+
+
+def _read(run: Run) -> Request | None:
+    if not run.flags.only_from:
+        return None
+    whole = Request()
+    for path in run.flags.only_from:
+        if not path:
+            raise UsageError("--only_from needs a file")
+        with run.diagnostics.recover():
+            part = _read_file(run, path)
+            whole.uses += part.uses
+            whole.all_ops |= part.all_ops
+    return whole
+
+
+def _read_file(run: Run, path: str) -> Request:
+    file = run.sources.base / path
+    try:
+        if file.is_file() and pte.is_model(file):
+            return pte.read_model(file, path)
+    except OSError as error:
+        raise InputError(Location(Source(path)), f"cannot read this file: {error.strerror}") from None
+    return read_operators_yaml(run.sources.read(path), run.diagnostics)
+
+
+def _wanted(only: list[str] | None, request: Request | None, ops: dict[str, Entry]) -> _Wanted | None:
+    """None if every op is."""
+    names = [op for op in map(qualified, only or ()) if op in ops or not is_prim_op(op)]
+    uses = [Use(op, None, ops[_known(op, ops, "op")].written.location) for op in names]
+    if request.all_ops if request else only is None:
+        return None
+    uses += request.uses if request else []
+    described = {use.op for use in uses if use.call}
+    overloads: dict[str, list[str]] = {}
+    for op in ops:
+        overloads.setdefault(op.partition(".")[0], []).append(op)
+    wanted: _Wanted = {}
+    for use in uses:
+        if use.all_overloads:
+            meant = [op for op in overloads.get(use.op.partition(".")[0], [use.op]) if op not in described]
+        else:
+            meant = [use.op]
+        for op in meant:
+            wanted.setdefault(op, {}).setdefault(use.call, use.location)
+    return wanted
+
+
+def _known(name: str, known: Collection[str], what: str) -> str:
+    if name not in known:
+        raise UsageError(f"cannot select the unknown {what} '{name}'{did_you_mean(name, known)}")
+    return name
+
+
+def _of_dtypes(run: Run, rows: list[Row], dtypes: frozenset[str] | None, is_named: bool) -> list[Row]:
+    kept = [row for row in rows if dtypes is None or row.dtypes <= dtypes]
+    if not kept:
+        entry, needs = rows[0].entry, min((row.dtypes for row in rows), key=len)
+        message = f"'dtypes' leaves '{entry.op}' with no kernel; one key needs {' and '.join(sorted(needs))}"
+        run.diagnostics.warn("missing-kernel" if is_named else "dropped-op", entry.written.location, message)
+    return kept
+
+
+def _choose(run: Run, rows: list[Row], calls: dict[Call | None, Location]) -> list[Row]:
+    """The rows of one op that the runtime would pick for `calls`: an exact key, or else the fallback."""
+    by_key = {row.key.replace(",|", "|").rstrip(","): row for row in rows}  # As for --keys=upstream.
+    keys: set[str] = set()
+    for call, at in calls.items():
+        if call is None:
+            keys.update(by_key)
+        elif call.key in by_key:
+            keys.add(call.key)
+        else:
+            found = [key for key, row in by_key.items() if _may_serve(row, call)]
+            keys.update(found)
+            if not found:
+                message = f"'{rows[0].entry.op}' has no kernel for the key '{call.key}', and no fallback"
+                run.diagnostics.warn("missing-kernel", at, message)
+    return [row for key, row in by_key.items() if key in keys]
+
+
+def _may_serve(row: Row, call: Call) -> bool:
+    """ExecuTorch's tools count a list as one tensor, where its runtime skips it. So keys of different lengths
+    may mean the same call, and only their dtypes can be compared."""
+    is_comparable = row.key.count(";") == call.key.count(";")
+    return row.key == DEFAULT_KEY or (not is_comparable and row.dtypes <= call.dtypes)
+
+
+def _warn_of_foreign_ops(run: Run, foreign: _Wanted, ops: Iterable[str]) -> None:
+    vocabulary = Vocabulary(ops)
+    for op, calls in foreign.items():
+        at = next(iter(calls.values()))
+        if not run.diagnostics.allows("foreign-op", at):
+            message = f"the selection needs '{op}', which no kernel file defines{vocabulary.did_you_mean(op)}"
+            run.diagnostics.warn("foreign-op", at, message)
+
+
+def _dtypes_of(calls: Collection[Call | None], limit: frozenset[str] | None) -> frozenset[str] | None:
+    used = frozenset(dtype for call in calls if call for dtype in call.dtypes)
+    if None not in calls:
+        return used
+    return None if limit is None else used | limit

@@ -1,0 +1,50 @@
+"""What a selection asks for, whichever file or flag it came from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from opgen.diagnostics import Location
+
+ANY_OP = ""
+
+# The runtime registers these itself: the namespace executorch_prim, and three ops of ATen.
+PRIM_OP_COUNT = 28
+_ATEN_PRIM_OPS = ("aten::sym_size.int", "aten::sym_numel", "aten::_local_scalar_dense")
+
+
+def is_prim_op(op: str) -> bool:
+    return op.startswith("executorch_prim::") or op in _ATEN_PRIM_OPS
+
+
+class Call(NamedTuple):
+    """One way in which a model calls an op. `dtypes` covers its lists of tensors too, which `key` omits."""
+
+    key: str
+    dtypes: frozenset[str]
+
+
+class Use(NamedTuple):
+    """A selection names `op`. With no `call`, it does not say how the op is called."""
+
+    op: str
+    call: Call | None
+    location: Location
+    all_overloads: bool = False
+
+
+@dataclass
+class Request:
+    """The contents of selection files."""
+
+    uses: list[Use] = field(default_factory=list)
+    all_ops: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What the selection headers need to know. None stands for no limit."""
+
+    dtypes_by_op: dict[str, frozenset[str] | None]  # The one key ANY_OP, unless ops were selected.
+    registry_size: int | None
