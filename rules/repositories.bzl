@@ -1,7 +1,7 @@
 """Repository rules, and the set-up for those who use a WORKSPACE file."""
 
 load("//rules/private:extensions.bzl", "tool_repositories")
-load("//rules/private:mindspore_source_tree.bzl", _mindspore_source_tree = "mindspore_source_tree")
+load("//rules/private/pyboost:source_tree.bzl", _mindspore_source_tree = "mindspore_source_tree")
 
 mindspore_source_tree = _mindspore_source_tree
 

@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -61,7 +62,7 @@ class _Module(dict[str, Any]):
     """The globals of a .bzl file, each evaluated when it is first needed."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__(dict=dict, list=list, sorted=sorted, str=str, Label=str)
+        super().__init__(dict=dict, list=list, sorted=sorted, str=str, Label=str, struct=SimpleNamespace)
         self.path = path
         self.statements: dict[str, ast.Assign | ast.FunctionDef] = {}
         self._loaded: dict[str, tuple[str, str]] = {}

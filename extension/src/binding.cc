@@ -145,6 +145,9 @@ PyObject *HasHandWrittenModule(PyObject *, PyObject *) { return PyBool_FromLong(
 }  // namespace opgen::internal
 
 PyMODINIT_FUNC PyInit__opgen() {
+  for (const auto &[name, op] : opgen::internal::Op::All()) {
+    if (op->is_built_in() && op->has_kernel()) opgen::internal::ReplaceCpuKernel(*op);
+  }
   static PyMethodDef methods[] = {
       {"bind", opgen::internal::Bind, METH_O, nullptr},
       {"has_hand_written_module", opgen::internal::HasHandWrittenModule, METH_NOARGS, nullptr},

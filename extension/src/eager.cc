@@ -7,7 +7,9 @@
 #include "extension/src/dtypes.h"
 #include "include/pynative/utils/pyboost/functions/auto_generate/functions.h"
 #include "include/pynative/utils/pyboost/functions/auto_grad_guard.h"
-#include "opgen/internal/op_class.h"
+#include "include/pynative/utils/pyboost/op_runner.h"
+#include "include/pynative/utils/runtime/op_runner.h"
+#include "utils/current_state.h"
 
 namespace opgen::internal {
 namespace {
@@ -155,8 +157,6 @@ class PlainTensors {
   std::vector<std::pair<TensorPtr, TensorPtr>> written_;
 };
 
-}  // namespace
-
 Tensors RunKernel(const Op &op, const ms::ValuePtrList &values) {
   const PlainTensors plain(op, values, PlainTensors::Need::kContiguous);
   const auto call = std::make_shared<KernelCall>(op, plain.values());
@@ -169,6 +169,14 @@ Tensors RunKernel(const Op &op, const ms::ValuePtrList &values) {
   return outputs;
 }
 
+}  // namespace
+
+Tensors RunTable(const OpTable &table, DeviceType device, const ms::ValuePtrList &values) {
+  if (device == DeviceType::kCPU && table.runs_kernel_on_cpu) return RunKernel(Op::Named(table.name), values);
+  MS_LOG(EXCEPTION) << "For '" << table.name << "', the extension has no implementation for "
+                    << ms::device::GetDeviceNameByType(device) << ". See the op's `dispatch` and the rule's `classes`.";
+}
+
 Tensors RunEagerly(const Op &op, const ms::ValuePtrList &values) {
   static std::mutex producer;  // The device's queue takes tasks from only one thread at a time.
   const std::lock_guard lock(producer);
@@ -177,14 +185,8 @@ Tensors RunEagerly(const Op &op, const ms::ValuePtrList &values) {
   const DeviceType device = ms::DeviceManagerConf::GetInstance()->device_type();
   pyboost::OpRunStatus::Get().set_run_info(pyboost::OpStatus(true, device));
   const pyboost::RequireGradGuard no_grad(false);  // The Python side records the op as a whole.
-  if (device == DeviceType::kCPU && op.has_kernel()) return RunKernel(op, values);
-
   const Runner runner = op.RunnerFor(device);
-  if (runner == nullptr) {
-    MS_LOG(EXCEPTION) << "For '" << op.name() << "', the extension has no implementation for "
-                      << ms::device::GetDeviceNameByType(device)
-                      << ". See the op's `dispatch` and the rule's `classes`.";
-  }
+  if (runner == nullptr) return RunTable(op.table(), device, values);
   const bool takes_strides = op.def().is_view_ || device == DeviceType::kAscend;
   const PlainTensors plain(op, values,
                            takes_strides ? PlainTensors::Need::kNothing : PlainTensors::Need::kContiguousFromStart);

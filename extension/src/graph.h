@@ -11,6 +11,9 @@ namespace opgen::internal {
 // Lets CPU graphs run the op's kernel function. False if another kernel has its name.
 bool RegisterGraphKernel(const Op &op);
 
+// Puts the op's kernel function in the place of MindSpore's CPU kernel of that name, which eager mode launches too.
+void ReplaceCpuKernel(const Op &op);
+
 // The number of inputs that the compiler unfolded a sequence into, given how many inputs are `left`.
 //
 // Note on sequences: the CPU backend either unfolds every sequence of a node or, if its primitive has the

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "extension/src/graph.h"
+#include "include/pynative/utils/pyboost/kernel_mod_cache.h"
 #include "kernel/cpu/cpu_kernel.h"
 
 namespace opgen::internal {
@@ -100,6 +101,12 @@ bool RegisterGraphKernel(const Op &op) {
   if (factory.IsRegistered(op.def().name_)) return false;
   factory.Register(op.def().name_, [&op] { return std::make_shared<GraphKernel>(op); });
   return true;
+}
+
+void ReplaceCpuKernel(const Op &op) {
+  ms::kernel::Factory<ms::kernel::NativeCpuKernelMod>::Instance().UnRegister(op.def().name_);
+  RegisterGraphKernel(op);
+  ms::kernel::KernelModCache::GetInstance().ClearAllCache();  // Eager mode keeps the kernels that it has launched.
 }
 
 }  // namespace opgen::internal

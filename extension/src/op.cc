@@ -1,10 +1,11 @@
 #include "opgen/internal/op.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <utility>
 
-#include "extension/src/dtypes.h"
+#include "extension/src/op_def.h"
 
 namespace opgen::internal {
 namespace {
@@ -16,7 +17,7 @@ std::map<std::string, Op *> &Registry() {
 
 // Apart from the ops, which may be constructed after their runners register.
 auto &Runners() {
-  static std::map<std::pair<std::string, mindspore::device::DeviceType>, Runner> runners;
+  static std::map<std::pair<const OpTable *, mindspore::device::DeviceType>, Runner> runners;
   return runners;
 }
 
@@ -35,42 +36,43 @@ auto &Runners() {
 
 }  // namespace
 
-RunnerRegistration::RunnerRegistration(const std::string &op, mindspore::device::DeviceType device, Runner runner) {
-  Runners()[{op, device}] = runner;
+void RegisterRunner(const OpTable &table, mindspore::device::DeviceType device, Runner runner) {
+  Runners()[{&table, device}] = runner;
 }
 
-Op::Op(std::string name, const mindspore::ops::OpDef *def, InferFunction infer, KernelFunction kernel,
-       std::vector<size_t> written)
-    : name_(std::move(name)), def_(def), infer_(infer), kernel_(kernel), written_(std::move(written)) {
-  Registry()[name_] = this;
+OpRegistration::OpRegistration(const OpTable &table) {
+  static auto *ops = new std::deque<Op>;  // MindSpore refers to them until the process ends.
+  Registry()[table.name] = &ops->emplace_back(table);
 }
+
+Op::Op(const OpTable &table) : table_(table), name_(table.name), def_(MakeOpDef(table, *this)) {
+  if (!is_built_in()) mindspore::ops::AddOpDef(def_.name_, &def_);
+}
+
+const std::map<std::string, Op *> &Op::All() { return Registry(); }
 
 Op &Op::Named(const std::string &name) { return *Registry().at(name); }
 
-bool Op::Writes(size_t argument) const {
-  return std::find(written_.begin(), written_.end(), argument) != written_.end();
-}
-
-bool Op::ReturnsSequence() const { return IsSequence(def_->returns_[0].arg_dtype_); }
+bool Op::ReturnsSequence() const { return table_.outputs[0].type.is_sequence(); }
 
 int64_t Op::OverwrittenBy(size_t output) const {
-  return ReturnsSequence() ? -1 : def_->returns_[output].inplace_input_index_;
+  return ReturnsSequence() ? -1 : def_.returns_[output].inplace_input_index_;
 }
 
 Runner Op::RunnerFor(mindspore::device::DeviceType device) const {
-  const auto found = Runners().find({name_, device});
+  const auto found = Runners().find({&table_, device});
   return found == Runners().end() ? nullptr : found->second;
 }
 
 std::vector<TensorSpec> Op::Infer(const Arguments &arguments) const {
   try {
-    std::vector<TensorSpec> specs = infer_(arguments);
+    std::vector<TensorSpec> specs = table_.infer(arguments);
     for (const TensorSpec &spec : specs) {
       if (std::any_of(spec.shape.begin(), spec.shape.end(), [](int64_t extent) { return extent < 0; })) {
         throw std::invalid_argument("the infer function gave a shape with a negative extent");
       }
     }
-    for (size_t i = 0; i < def_->returns_.size(); ++i) {
+    for (size_t i = 0; i < def_.returns_.size(); ++i) {
       if (OverwrittenBy(i) >= 0) specs.insert(specs.begin() + i, arguments[OverwrittenBy(i)].spec);
     }
     return specs;
@@ -81,7 +83,7 @@ std::vector<TensorSpec> Op::Infer(const Arguments &arguments) const {
 
 void Op::Launch(const Arguments &arguments, const Arguments &outputs) const {
   try {
-    kernel_(arguments, outputs);
+    table_.kernel(arguments, outputs);
   } catch (...) {
     RethrowNaming(name_);
   }

@@ -13,7 +13,7 @@ def _op_docs_impl(ctx):
     # The slices of the aclnn table also make this wait for the action that reports mistakes in the op files.
     files = [file for library in libraries.to_list() for op_file in library.op_files for file in (op_file.src, op_file.slice)]
 
-    args = opgen_args(ctx, "mindspore.reference:ACTION")
+    args = opgen_args(ctx, "mindspore.commands.docs:ACTION")
     add_templates(args, ctx.files._templates, ctx.files.templates)
     args.add(" ".join(ctx.attr.title.splitlines()), format = "--title=%s")
     args.add_all(docs, format_each = "--doc=%s")
@@ -43,7 +43,7 @@ op_docs(name = "reference", ops = [":ops"])
             allow_empty = False,
         ),
         "title": attr.string(doc = "The page's heading.", default = "Operators"),
-        "_templates": attr.label(default = "//templates:mindspore-tools"),
+        "_templates": attr.label(default = "//templates:mindspore/commands"),
     },
     toolchains = [OPGEN_TOOLCHAIN],
 )

@@ -53,6 +53,7 @@ def _split(ctx, srcs, docs):
     return LibraryInfo(
         label = ctx.label,
         op_files = tuple(op_files),
+        module = ctx.attr.module,
         names = names,
         places = places,
         hooks = tuple([hook[HookInfo] for hook in ctx.attr.hooks]),
@@ -127,6 +128,10 @@ op_library(name = "ops", srcs = glob(["*_op.yaml"]))
         "deps": attr.label_list(doc = "Other op libraries, whose ops come with this one's.", providers = [OpInfo, LibrariesInfo]),
         "docs": attr.label_list(doc = "Files that map an op's name to its `description`.", allow_files = [".yaml", ".yml"]),
         "hooks": attr.label_list(doc = "The `pyboost_hook` targets of these ops.", providers = [HookInfo]),
+        "module": attr.string(
+            doc = """Says that the ops are written against `opgen/kernel.h`, and so run on any runtime. `<module>/<op>.h` then
+declares `<module>::<Class>Infer` and `<module>::<Class>Kernel`. In an extension the default is the extension's name.""",
+        ),
         "op_names": attr.string_list_dict(
             doc = """The ops of each file that does not hold just the op it is named after. A key is the end of a
 file's path. Leave this out: if it is needed, the error gives the text to paste.""",

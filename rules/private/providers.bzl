@@ -19,6 +19,7 @@ LibraryInfo = provider(
     fields = {
         "hooks": "tuple of HookInfo.",
         "label": "The library's label.",
+        "module": "The namespace of the ops' infer and kernel functions, or empty.",
         "names": "File: the ops' names. It changes only when an op is added, removed or renamed.",
         "op_files": "tuple of struct(src, ops, slice): a file, the names of its ops, and its part of the aclnn table.",
         "places": "File: where each op and doc is. Only validation reads it.",
@@ -36,5 +37,5 @@ LibrariesInfo = provider(
 
 HookInfo = provider(
     doc = "Hand-written sources of one op. See pyboost_hook.",
-    fields = ["backends", "cc_info", "copts", "label", "op", "srcs", "supplies_headers", "uses"],
+    fields = ["backends", "cc_info", "copts", "label", "op", "releases", "srcs", "supplies_headers", "uses"],
 )

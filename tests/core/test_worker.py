@@ -12,7 +12,7 @@ import pytest
 
 from harness.paths import ROOT
 
-GENERATE = "mindspore.v2_4.actions:GENERATE"
+GENERATE = "mindspore.pyboost.actions:GENERATE"
 OP = "a:\n  args: {%s: {dtype: tensor}}\n  returns: {y: {dtype: tensor}}\n  dispatch: {enable: True}\n"
 HEADER = "out/mindspore/ops/kernel/common/pyboost/auto_generate/a.h"
 SPLIT = [
@@ -55,12 +55,14 @@ class Worker:
 
 def lay_out(folder, argument="x"):
     """Writes the inputs of a generation action, and gives its arguments."""
-    shutil.copytree(ROOT / "templates/mindspore-2.4", folder / "templates", dirs_exist_ok=True)
+    for name in ("common", "2.4"):
+        shutil.copytree(ROOT / "templates/mindspore" / name, folder / "templates", dirs_exist_ok=True)
     (folder / "out/aclnn").mkdir(parents=True, exist_ok=True)
     (folder / "out/aclnn/a.json").write_text("{}")
     (folder / "a_op.yaml").write_text(OP % argument)
     templates = [f"--built_in_template=templates/{path.name}" for path in (folder / "templates").iterdir()]
-    return [GENERATE, *templates, "--", "a_op.yaml", "out/aclnn/a.json", "a"]
+    paths = ["a_op.yaml", "out/aclnn/a.json", "out/mindspore/ops/op_def/auto_generate/defs/a.cc"]
+    return [GENERATE, "--release=mindspore-2.4", *templates, "--", *paths, "a"]
 
 
 @pytest.fixture
@@ -111,7 +113,7 @@ def test_nothing_stale_outlives_a_request(worker, tmp_path):
     arguments = lay_out(tmp_path)
     worker.ask(arguments)
     worker.ask(SPLIT)
-    for path, old, new in (("a_op.yaml", "{x:", "{z:"), ("templates/op.h.j2", "virtual", "VIRTUAL")):
+    for path, old, new in (("a_op.yaml", "{x:", "{z:"), ("templates/base_class.j2", "virtual", "VIRTUAL")):
         file = tmp_path / path
         times = file.stat()
         file.write_text(file.read_text().replace(old, new))

@@ -73,7 +73,7 @@ def test_the_newer_keys(generate):
     out = generate(op(more="graph_view: True\n  dispatch: {enable: True, CPU: None, GPU: Mine}"))
     assert sorted(path.name for path in (out / "src/scale").iterdir()) == ["ascend.cc", "gpu.cc", "op_def.cc"]
     assert "/*is_graph_view=*/true" in (out / "src/scale/op_def.cc").read_text()
-    assert "ScaleKernel" not in (out / "include/custom_ops/scale.h").read_text()
+    assert "This op may do without it" in (out / "include/custom_ops/scale.h").read_text()
     assert "void MineCustomize(" in (out / "include/custom_ops/pyboost/scale.h").read_text()
 
 

@@ -21,9 +21,9 @@ _COMMANDS = {
     "generate": "opgen.target_commands:generate",
     "check": "opgen.target_commands:check",
     "dump": "opgen.target_commands:dump",
-    "new": "opgen.mindspore.scaffold:COMMAND",
-    "explain": "opgen.mindspore.explain:COMMAND",
-    "docs": "opgen.mindspore.reference:COMMAND",
+    "new": "opgen.mindspore.commands.new:COMMAND",
+    "explain": "opgen.mindspore.commands.explain:COMMAND",
+    "docs": "opgen.mindspore.commands.docs:COMMAND",
     "kernel-meta": "opgen.fused_kernels.command:COMMAND",
 }
 

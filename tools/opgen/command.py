@@ -41,11 +41,11 @@ class Run:
     def print_json(self, value: object) -> None:
         self.print(json.dumps(value, indent=2))
 
-    def renderer(self, folder: str) -> Renderer:
+    def renderer(self, *folders: str) -> Renderer:
         """For commands that have `define_template_flags`."""
         from opgen.rendering import Renderer  # Jinja is half of the start-up time, and checking needs none.
 
-        return Renderer(self.sources, folder, self.flags.template, self.flags.built_in_template)
+        return Renderer(self.sources, folders, self.flags.template, self.flags.built_in_template)
 
     def write(self, files: dict[str, str]) -> None:
         """Writes a few files by path, unless there were errors."""

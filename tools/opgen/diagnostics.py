@@ -21,6 +21,7 @@ _STRICT_KINDS = {
     "missing-grad-op": "a Paddle op whose `backward` names no entry; it gets no method",
     "unimplemented-method": "a generated Paddle method that can only throw",
     "no-kernels": "an ExecuTorch entry that registers nothing",
+    "unusable-op": "an op that no extension for MindSpore 2.10 can have; `check` and the rules refuse it",
     "assumed-key": "an ExecuTorch key that was worked out without the op's schema",
     "missing-kernel": "a selected ExecuTorch op, or a model's call of it, that is left with no kernel",
     "foreign-op": "an op of an ExecuTorch selection that another library must register",

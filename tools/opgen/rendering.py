@@ -30,6 +30,10 @@ def _cpp_string(text: str) -> str:
     return f'"{"".join(safe)}"'
 
 
+def _cpp_bool(value: bool) -> str:
+    return "true" if value else "false"
+
+
 def _comment(text: str) -> str:
     """Text that cannot end, or continue, a one-line comment."""
     return text if text.isprintable() and "\\" not in text else json.dumps(text)
@@ -81,23 +85,30 @@ def _environment(templates: frozenset[tuple[str, str]]) -> jinja2.Environment:
         bytecode_cache=None if sys.flags.isolated else _BytecodeCache(),  # Bazel's actions are isolated.
         optimized=False,  # Constant folding takes longer than it saves.
     )
-    environment.filters.update(cpp_string=_cpp_string, comment=_comment, docstring=_docstring)
+    environment.filters.update(
+        cpp_string=_cpp_string, cpp_bool=_cpp_bool, comment=_comment, docstring=_docstring
+    )
     return environment
 
 
 class Renderer:
-    """The templates of one folder of templates/, with some replaced by files of the same base name."""
+    """The templates of some folders of templates/, with some replaced by files of the same base name."""
 
     def __init__(
-        self, sources: Sources, folder: str, overrides: Sequence[str] = (), built_in: Sequence[str] = ()
+        self,
+        sources: Sources,
+        folders: Sequence[str],
+        overrides: Sequence[str] = (),
+        built_in: Sequence[str] = (),
     ) -> None:
         """Bazel lists the `built_in` files, as it alone knows where they are and which an action may read."""
-        paths = built_in or [str(path) for path in (_BUILT_IN / folder).glob("*.j2")]
+        paths = built_in or [str(path) for folder in folders for path in (_BUILT_IN / folder).glob("*.j2")]
         self._sources = {os.path.basename(path): sources.read(path) for path in paths}
         for path in overrides:
             name = os.path.basename(path)
             if name not in self._sources:
-                raise UsageError(f"{folder} has no template '{name}'{did_you_mean(name, self._sources)}")
+                hint = did_you_mean(name, self._sources)
+                raise UsageError(f"{folders[-1].replace('/', '-')} has no template '{name}'{hint}")
             self._sources[name] = sources.read(path)
         self._environment = _environment(frozenset((name, s.text) for name, s in self._sources.items()))
 

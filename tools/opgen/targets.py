@@ -13,8 +13,8 @@ DEFAULT = "mindspore-2.4"
 
 # Each of these modules has a `TARGET`.
 MODULES = {
-    "mindspore-2.4": "opgen.mindspore.v2_4.target",
-    "mindspore-2.10": "opgen.mindspore.v2_10.target",
+    "mindspore-2.4": "opgen.mindspore.releases.v2_4",
+    "mindspore-2.10": "opgen.mindspore.releases.v2_10",
     "executorch": "opgen.executorch.target",
     "paddle": "opgen.paddle.target",
 }

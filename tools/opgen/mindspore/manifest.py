@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from opgen.mindspore.model import BACKENDS, Op
+from opgen.mindspore.model import BACKENDS, Backend, Op
 
 
 class OpNames(NamedTuple):
@@ -15,7 +15,7 @@ class OpNames(NamedTuple):
     is_view: bool
     has_dispatch: bool
     is_enabled: bool
-    backends: list[str]  # Those that have a class for it.
+    backends: list[Backend]  # Those that have a class for it.
 
 
 def names_of(op: Op) -> OpNames:

@@ -6,25 +6,58 @@ Locations take no part in comparisons, so two ops are equal when they say the sa
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import NamedTuple
 
 from opgen.diagnostics import Location
 
-# The name in paths and flags, and the name in YAML and C++.
-BACKENDS = {"ascend": "Ascend", "gpu": "GPU", "cpu": "CPU"}
+
+class Word(str, Enum):
+    """An enum whose members print, hash and compare as the words that YAML, flags and templates use."""
+
+    __str__ = str.__str__
+    __format__ = str.__format__  # type: ignore[assignment]
+    __hash__ = str.__hash__
+
+
+class Backend(Word):
+    ASCEND = "ascend"
+    GPU = "gpu"
+    CPU = "cpu"
+
+
+# Each backend's name in YAML and C++.
+BACKENDS = {Backend.ASCEND: "Ascend", Backend.GPU: "GPU", Backend.CPU: "CPU"}
+
+
+class Element(Word):
+    TENSOR = "tensor"
+    INT = "int"
+    FLOAT = "float"
+    BOOL = "bool"
+    STR = "str"
+    NUMBER = "number"
+    ANY = "any"
+    TYPE_ID = "TypeId"
+
+
+class Container(Word):
+    TUPLE = "tuple"
+    LIST = "list"
 
 
 class DType(NamedTuple):
     """`element` alone, or a tuple or list of it."""
 
-    element: str  # tensor, int, float, bool, str, number, any or TypeId
-    container: str | None = None
+    element: Element
+    container: Container | None = None
 
     def __str__(self) -> str:
-        return f"{self.container}[{self.element}]" if self.container else self.element
+        return f"{self.container}[{self.element}]" if self.container else str(self.element)
 
 
-TENSOR = DType("tensor")
+TENSOR = DType(Element.TENSOR)
+DTYPE_HANDLER = "dtype_to_type_id"
 
 
 class Default(NamedTuple):
@@ -51,6 +84,12 @@ class Argument:
     def is_optional(self) -> bool:
         return self.default is not None and self.default.python == "None"
 
+    @property
+    def is_dtype(self) -> bool:
+        """Whether it is an int that stands for a tensor's element type."""
+        element, container = self.dtype
+        return self.handler == DTYPE_HANDLER and not container and element in (Element.INT, Element.TYPE_ID)
+
 
 @dataclass(frozen=True, slots=True)
 class Output:
@@ -74,10 +113,10 @@ class Signature:
 class Dispatch:
     enabled: bool
     is_comm_op: bool
-    prefixes: tuple[tuple[str, str], ...]  # A backend, and the prefix of its hand-written function.
-    unimplemented: tuple[str, ...]  # The backends marked `None`.
+    prefixes: tuple[tuple[Backend, str], ...]  # A backend, and the prefix of its hand-written function.
+    unimplemented: tuple[Backend, ...]  # The backends marked `None`.
 
-    def prefix(self, backend: str) -> str | None:
+    def prefix(self, backend: Backend) -> str | None:
         return next((prefix for name, prefix in self.prefixes if name == backend), None)
 
 
@@ -101,6 +140,13 @@ class Op:
 
     def index_of(self, argument: str) -> int:
         return next(index for index, arg in enumerate(self.args) if arg.name == argument)
+
+    def written_arguments(self) -> list[int]:
+        """Indexes of the arguments that `inplace` or `rw_write` names."""
+        names = {output.inplace for output in self.outputs}.union(
+            self.signature.write if self.signature else ()
+        )
+        return [index for index, arg in enumerate(self.args) if arg.name in names]
 
     def dtype_groups(self) -> list[list[int]]:
         """Indexes of the call's arguments that share a dtype, a lone one on its own. Empty without groups."""

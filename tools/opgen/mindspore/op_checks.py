@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from opgen.diagnostics import Diagnostics, Note
 from opgen.mindspore.cpp_names import is_taken_class_name
-from opgen.mindspore.model import BACKENDS, TENSOR, Argument, DType, Op
+from opgen.mindspore.model import BACKENDS, TENSOR, Argument, DType, Element, Op
 
 MAX_DTYPE_GROUPS = 10  # MindSpore's signatures have kDType, and kDType1 to kDType9.
 
-_SEQUENCE_ELEMENTS = ("tensor", "int", "float", "bool")
+_SEQUENCE_ELEMENTS = (Element.TENSOR, Element.INT, Element.FLOAT, Element.BOOL)
 # The generator's own files in the folders that hold a file for each op.
 _TAKEN_OP_NAMES = ("op_register", "op_factory")
 _RENAME = "choose another with `class: {name: ...}`"
@@ -44,14 +44,14 @@ def _check_types(op: Op, diagnostics: Diagnostics) -> None:
                 arg.location, f"an op with 'dispatch' cannot take an argument of type {arg.dtype}"
             )
     for output in op.outputs:
-        if output.dtype.element != "tensor":
+        if output.dtype.element is not Element.TENSOR:
             diagnostics.error(output.location, f"an op with 'dispatch' returns tensors, not {output.dtype}")
         elif output.dtype.container and len(op.outputs) > 1:
             diagnostics.error(output.location, "with 'dispatch', a tensor sequence must be the only output")
 
 
 def _can_dispatch(dtype: DType) -> bool:
-    return dtype.element in _SEQUENCE_ELEMENTS if dtype.container else dtype.element != "any"
+    return dtype.element in _SEQUENCE_ELEMENTS if dtype.container else dtype.element is not Element.ANY
 
 
 def _is_required_tensor(arg: Argument) -> bool:

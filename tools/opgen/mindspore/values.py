@@ -10,19 +10,19 @@ import warnings
 from collections.abc import Collection
 
 from opgen.diagnostics import InputError, did_you_mean, quoted
-from opgen.mindspore.model import Default, DType
+from opgen.mindspore.model import Container, Default, DType, Element
 from opgen.nodes import Node, Scalar, Sequence
 from opgen.yaml_loader import MAX_DEPTH
 
 MAX_NAME_LENGTH = 128
 MAX_LITERAL_LENGTH = 4096
 
-_ELEMENTS = ("tensor", "int", "float", "bool", "str", "number", "any")
+_ELEMENTS = [element for element in Element if element is not Element.TYPE_ID]
 DTYPES = {
     str(dtype): dtype
     for dtype in (
-        DType("TypeId"),
-        *(DType(element, container) for container in (None, "tuple", "list") for element in _ELEMENTS),
+        DType(Element.TYPE_ID),
+        *(DType(element, container) for container in (None, *Container) for element in _ELEMENTS),
     )
 }
 _DTYPES_IN_ANY_CASE = {name.lower(): dtype for name, dtype in DTYPES.items()}

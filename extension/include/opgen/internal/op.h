@@ -1,13 +1,14 @@
-// One op of an extension. Generated code defines one for each op; the code in src/ serves them all, so that
+// One op of an extension. It is made from the op's table, and the code in src/ serves them all, so that
 // MindSpore's costliest headers are compiled once and not once an op.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "device_address/device_type.h"
 #include "ir/signature.h"
-#include "opgen/internal/argument.h"
+#include "opgen/internal/op_table.h"
 #include "ops/op_def.h"
 
 namespace opgen::internal {
@@ -17,28 +18,28 @@ using Tensors = std::vector<mindspore::tensor::TensorPtr>;
 // Calls an op's PyBoost class for one device.
 using Runner = Tensors (*)(const mindspore::ValuePtrList &values);
 
-struct RunnerRegistration {
-  RunnerRegistration(const std::string &op, mindspore::device::DeviceType device, Runner runner);
-};
+void RegisterRunner(const OpTable &table, mindspore::device::DeviceType device, Runner runner);
+
+// Runs an op without a class: its kernel on the CPU, or its aclnn kernel on Ascend.
+Tensors RunTable(const OpTable &table, mindspore::device::DeviceType device, const mindspore::ValuePtrList &values);
 
 // It is also the `func_impl_` of its OpDef, through which MindSpore infers in a graph.
 class Op final : public mindspore::ops::OpFuncImpl {
  public:
-  // Both functions leave out the outputs that are written in place.
-  using InferFunction = std::vector<TensorSpec> (*)(const Arguments &arguments);
-  using KernelFunction = void (*)(const Arguments &arguments, const Arguments &outputs);
+  // Registers an OpDef, unless the op takes a built-in one's place.
+  explicit Op(const OpTable &table);
 
-  // `kernel` may be null. `written` has the indexes of the arguments that the op writes to.
-  Op(std::string name, const mindspore::ops::OpDef *def, InferFunction infer, KernelFunction kernel,
-     std::vector<size_t> written);
-
+  // All of this extension's, by their names in YAML.
+  static const std::map<std::string, Op *> &All();
   // The op of this extension with that name in YAML. Throws if there is none.
   static Op &Named(const std::string &name);
 
+  const OpTable &table() const { return table_; }
   const std::string &name() const { return name_; }
-  const mindspore::ops::OpDef &def() const { return *def_; }
-  bool has_kernel() const { return kernel_ != nullptr; }
-  bool Writes(size_t argument) const;
+  const mindspore::ops::OpDef &def() const { return def_; }
+  bool is_built_in() const { return table_.infer == nullptr; }
+  bool has_kernel() const { return table_.kernel != nullptr; }
+  bool Writes(size_t argument) const { return table_.arguments[argument].is_written; }
   bool ReturnsSequence() const;
   // The argument that an output overwrites, or -1.
   int64_t OverwrittenBy(size_t output) const;
@@ -59,11 +60,9 @@ class Op final : public mindspore::ops::OpFuncImpl {
   bool GeneralInferRegistered() const override { return true; }
 
  private:
+  const OpTable &table_;
   std::string name_;
-  const mindspore::ops::OpDef *def_;
-  InferFunction infer_;
-  KernelFunction kernel_;
-  std::vector<size_t> written_;
+  mindspore::ops::OpDef def_;
 };
 
 }  // namespace opgen::internal

@@ -1,0 +1,149 @@
+"""Compiles each op, and each hook, against its own headers only."""
+
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("//rules/private:cc.bzl", "compile_unit")
+load("//rules/private:sharding.bzl", "include_list", "shard_of")
+load(":aggregate.bzl", "identifier")
+load(":layout.bzl", "HOOKS", "files_of")
+
+visibility("//...")
+
+HOOK_ATTRS = {"_hook_anchor": attr.label(default = ":hook_anchor.h", allow_single_file = True)}
+
+BuildInfo = provider(
+    doc = "What all the compiles of one target share.",
+    fields = {
+        "contexts": "The CcCompilationContexts of the runtime and the other dependencies.",
+        "copts": "Options that follow the target's own.",
+        "folder": "Where the shards and objects go, within the package.",
+        "lists": "From `aggregate`.",
+        "selection": "From `select_ops`.",
+        "settings": "From `cc_settings`.",
+        "shards": "The number of translation units for a layer of an op_library, or 0 for one per op.",
+    },
+)
+
+def op_context(release, ops, headers, declarations = []):
+    """Lets a compile include generated files.
+
+    Args:
+      release: From RELEASES.
+      ops: Whose they are.
+      headers: The files.
+      declarations: Those of hand-written functions. They come last in the search, so that a hand-written header wins.
+
+    Returns:
+      A struct of the CcCompilationContexts that go `first` and `last`.
+    """
+    roots = {op.root: None for op in ops}
+    return struct(
+        first = cc_common.create_compilation_context(
+            headers = depset(headers + declarations),
+            includes = depset([root + "/" + folder for root in roots for folder in release.op_includes]),
+        ),
+        last = cc_common.create_compilation_context(system_includes = depset([root + "/" + HOOKS for root in roots if declarations])),
+    )
+
+def shared_context(release, lists, roles):
+    """Lets a compile include some of a target's shared files.
+
+    Args:
+      release: From RELEASES.
+      lists: From `aggregate`.
+      roles: Of the files.
+
+    Returns:
+      A CcCompilationContext.
+    """
+    return cc_common.create_compilation_context(
+        headers = depset([getattr(lists, role) for role in roles]),
+        includes = depset([lists.root + "/" + folder for folder in release.shared_includes] + [lists.root]),
+    )
+
+def _label_identifier(label):
+    return "%s_%x" % (identifier(label.name), hash(str(label)) & 0xFFFFFFFF)
+
+def _units(ops, shards):
+    """Groups ops by translation unit. A shard stays within one op_library, so two targets shard it alike."""
+    units = {}
+    for op in ops:
+        name = "{}/shard_{}".format(_label_identifier(op.library), shard_of(op.stem, shards)) if shards else op.name
+        units.setdefault(name, []).append(op)
+    return units
+
+def compile_layer(ctx, build, layer, ops, backend = None):
+    """Compiles one kind of translation unit.
+
+    Args:
+      ctx: The rule context.
+      build: A BuildInfo.
+      layer: One of the release's `layers`.
+      ops: Whose files to compile.
+      backend: For the layer that each backend has.
+
+    Returns:
+      A list of CcCompilationOutputs.
+    """
+    release = build.selection.release
+    backends = [backend] if backend else []
+
+    # Only a CPU class has a fallback, and a header that a compile declares is in its cache key.
+    roles = [role for role in layer.shared if role != "cpu_fallback" or backend == "cpu"]
+    shared = [shared_context(release, build.lists, roles)] if roles else []
+    objects = []
+    for name, members in _units(ops, build.shards).items():
+        sources, headers, declarations = [files_of(members, roles, backends) for roles in (layer.sources, layer.headers, layer.declarations)]
+        path = "{}/{}/{}".format(build.folder, backend or layer.name, name)
+        unit = sources[0] if len(sources) == 1 and not build.shards else include_list(ctx, path + ".cc", sources)
+        own = op_context(release, members, headers + [source for source in sources if source != unit], declarations)
+        supplied = [hook.cc_info.compilation_context for op in members for hook in build.selection.hooks.get(op.name, []) if hook.supplies_headers]
+        contexts = [own.first] + shared + supplied + build.contexts + [own.last]
+
+        # Where files are named after their role, the op's name keeps the objects apart.
+        is_named = unit.basename == name.rpartition("/")[2] + ".cc"
+        objects.append(compile_unit(build.settings, path.rpartition("/")[0] if is_named else path, unit, contexts, build.copts))
+    return objects
+
+def hook_anchors(hook):
+    """Names the empty function that each of a hook's sources gets. See hook_anchor.h.
+
+    Args:
+      hook: A HookInfo.
+
+    Returns:
+      A list of C identifiers.
+    """
+    return ["opgen_hook_{}_{}".format(_label_identifier(hook.label), index) for index in range(len(hook.srcs))]
+
+def compile_hook(ctx, build, hook):
+    """Compiles each source of a hook on its own.
+
+    Args:
+      ctx: The context of a rule with HOOK_ATTRS.
+      build: A BuildInfo.
+      hook: A HookInfo.
+
+    Returns:
+      A list of CcCompilationOutputs.
+    """
+    release = build.selection.release
+    op = build.selection.all[hook.op]
+    used = [build.selection.all[name] for name in hook.uses]
+    own = op_context(
+        release,
+        [op] + used,
+        [ctx.file._hook_anchor] + files_of([op] + used, release.hook_headers) +
+        files_of(used + ([op] if hook.backends else []), release.interface, hook.backends),
+        files_of([op], release.hook_declarations, hook.backends),
+    )
+    supplied = [other.cc_info.compilation_context for other in build.selection.hooks[op.name] if other == hook or other.supplies_headers]
+    return [
+        compile_unit(
+            build.settings,
+            "{}/hooks/{}".format(build.folder, anchor.removeprefix("opgen_hook_")),
+            source,
+            [own.first] + supplied + build.contexts + [own.last],
+            build.copts + hook.copts + ["-DOPGEN_HOOK_ANCHOR=" + anchor, "-include", ctx.file._hook_anchor.path],
+        )
+        for source, anchor in zip(hook.srcs, hook_anchors(hook))
+    ]

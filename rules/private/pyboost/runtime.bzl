@@ -1,0 +1,60 @@
+"""A runtime: the C++ library that generated PyBoost code compiles against. It names its release."""
+
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load(":layout.bzl", "DEFAULT_RELEASE", "RELEASES")
+
+visibility("public")  # The BUILD file of a mindspore_source_tree loads this one.
+
+RuntimeInfo = provider(
+    doc = "What the rules need to know of a runtime, beyond its CcInfo.",
+    fields = {
+        "is_source_tree": "Whether its headers include generated ones.",
+        "release": "From RELEASES.",
+        "shards": "The default number of translation units for a layer.",
+        "support": "list of Target: what generated code needs beside the runtime.",
+        "uses": "The ops that the runtime's own sources call.",
+        "wheel_index": "File or None: the ops that it has already.",
+    },
+)
+
+_EMBEDDED = RuntimeInfo(release = DEFAULT_RELEASE, is_source_tree = False, shards = 0, support = [], uses = [], wheel_index = None)
+
+def runtime_of(target):
+    """Describes a runtime. A plain cc_library is taken to be like the embedded one.
+
+    Args:
+      target: A rule's `runtime`.
+
+    Returns:
+      A RuntimeInfo.
+    """
+    return target[RuntimeInfo] if RuntimeInfo in target else _EMBEDDED
+
+def _pyboost_runtime_impl(ctx):
+    return [
+        DefaultInfo(runfiles = ctx.attr.library[DefaultInfo].default_runfiles),
+        ctx.attr.library[CcInfo],
+        RuntimeInfo(
+            release = RELEASES[ctx.attr.release],
+            is_source_tree = ctx.attr.is_source_tree,
+            shards = ctx.attr.shards,
+            support = ctx.attr.support,
+            uses = ctx.attr.uses,
+            wheel_index = ctx.file.wheel_index,
+        ),
+    ]
+
+pyboost_runtime = rule(
+    _pyboost_runtime_impl,
+    doc = "Stands for `library`, and adds a RuntimeInfo.",
+    attrs = {
+        "is_source_tree": attr.bool(),
+        "library": attr.label(providers = [CcInfo], mandatory = True),
+        "release": attr.string(values = RELEASES.keys(), mandatory = True),
+        "shards": attr.int(),
+        "support": attr.label_list(providers = [CcInfo]),
+        "uses": attr.string_list(),
+        "wheel_index": attr.label(allow_single_file = True),
+    },
+    provides = [CcInfo],
+)

@@ -1,0 +1,1 @@
+"""`opgen new`, `explain` and `docs`, for any release."""

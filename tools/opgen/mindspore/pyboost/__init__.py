@@ -1,0 +1,1 @@
+"""The one lowering of calls, bodies and OpDefs. It is given a release, and imports none."""

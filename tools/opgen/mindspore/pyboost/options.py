@@ -1,0 +1,41 @@
+"""The flags behind `Options`."""
+
+from __future__ import annotations
+
+import keyword
+from collections.abc import Mapping
+
+from absl import flags
+
+from opgen.command import Run
+from opgen.diagnostics import UsageError
+from opgen.mindspore.cpp_names import is_taken_class_name
+from opgen.mindspore.pyboost.release import Options
+
+
+def define_module_flag(values: flags.FlagValues, default: str | None = None) -> None:
+    text = "The C++ namespace, and any Python package, of ops that are written against opgen/kernel.h."
+    flags.DEFINE_string("module", default, text, values)
+
+
+def define_built_in_flags(values: flags.FlagValues) -> None:
+    text = "Starts the name of each class, to keep it apart from MindSpore's own."
+    flags.DEFINE_string("prefix", "", text, values)
+    text = "The ops that take the place of MindSpore's own, separated by commas."
+    flags.DEFINE_list("replaces", [], text, values)
+
+
+def options_of(run: Run, aclnn: Mapping[str, str]) -> Options:
+    module, prefix, replaces = (
+        run.flags[name].value if name in run.flags else None for name in Options._fields[1:]
+    )
+    if module is not None and not _can_name_module(module):
+        raise UsageError(f"'{module}' cannot name both a Python package and a C++ namespace; choose another")
+    if prefix and not (prefix.isascii() and prefix.isalnum() and prefix[0].isupper()):
+        raise UsageError(f"the prefix '{prefix}' must be letters and digits, and start with a capital")
+    return Options(aclnn, module, prefix or "", frozenset(replaces or ()))
+
+
+def _can_name_module(name: str) -> bool:
+    is_reserved = keyword.iskeyword(name) or is_taken_class_name(name) or name == "opgen"
+    return name.isascii() and name.isidentifier() and not is_reserved

@@ -1,0 +1,50 @@
+"""The flags that limit the output to some ops and backends."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from absl import flags
+
+from opgen.command import Run
+from opgen.diagnostics import UsageError, did_you_mean
+from opgen.mindspore.model import BACKENDS, Backend, Op
+from opgen.sources import locate
+
+_NAME_OR_COMMENT = re.compile(r"#.*|([^\s,#]+)")
+
+
+def define_selection_flags(values: flags.FlagValues) -> None:
+    flags.DEFINE_list("backends", [*map(str, BACKENDS)], "The backends to generate classes for.", values)
+    flags.DEFINE_list("ops", None, "Generates only these ops, separated by commas.", values)
+    text = "Generates only the ops named in this file, one a line; # starts a comment. Adds to --ops."
+    flags.DEFINE_string("ops_file", None, text, values)
+
+
+def selected_backends(run: Run) -> list[Backend]:
+    wanted = [name.lower() for name in run.flags.backends]
+    for name in wanted:
+        if name not in BACKENDS:
+            hint = did_you_mean(name, map(str, BACKENDS)) or f"; the backends are {', '.join(BACKENDS)}"
+            raise UsageError(f"unknown backend '{name}'{hint}")
+    return [name for name in BACKENDS if name in wanted]
+
+
+def selected_ops(run: Run, ops: Sequence[Op]) -> Sequence[Op]:
+    if run.flags.ops is None and run.flags.ops_file is None:
+        return ops
+    known = {op.name for op in ops}
+    wanted = set(run.flags.ops or ())
+    if unknown := sorted(wanted - known):
+        raise UsageError(f"--ops names '{unknown[0]}', which is no op{did_you_mean(unknown[0], known)}")
+    if run.flags.ops_file is not None:
+        source = run.sources.read(run.flags.ops_file)
+        for match in _NAME_OR_COMMENT.finditer(source.text):
+            if (name := match[1]) in known:
+                wanted.add(name)
+            elif name:
+                message = f"there is no op {name[:40]!r}{did_you_mean(name, known)}"
+                run.diagnostics.error(locate(source, match.start()), message)
+        run.diagnostics.stop_on_errors()
+    return [op for op in ops if op.name in wanted]

@@ -1,1 +1,0 @@
-"""The target mindspore-2.10: out-of-tree ops for the MindSpore wheel."""
