@@ -58,6 +58,11 @@ def _for_editors(arguments: Sequence[str]) -> Iterator[str]:
     for argument in remaining:
         if argument in ("-MF", "-o"):
             next(remaining, None)
+        elif argument == "-include":
+            # A precompiled header only saves time, and an editor cannot read another compiler's.
+            header = next(remaining, "")
+            if not header.endswith(".precompiled.h"):
+                yield from (argument, header)
         elif not _DROPPED.fullmatch(argument):
             yield argument
 

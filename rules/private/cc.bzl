@@ -94,7 +94,7 @@ cxx17 = rule(
     toolchains = CC_TOOLCHAINS,
 )
 
-def compile_unit(settings, name, source, contexts, copts = []):
+def compile_unit(settings, name, source, contexts, copts = [], precompiled = None):
     """Compiles one source file.
 
     Args:
@@ -103,13 +103,41 @@ def compile_unit(settings, name, source, contexts, copts = []):
       source: A C++ file.
       contexts: CcCompilationContexts with all that it may include, in search order.
       copts: Options that follow the target's own.
+      precompiled: From `precompile`, or None. `copts` must not change what its headers mean.
 
     Returns:
       CcCompilationOutputs.
     """
     if settings.uses_gcov and source.is_source:
         return _compile_for_gcov(settings, name, source, contexts, copts)
-    return _compile(settings, name, contexts, srcs = [source], user_compile_flags = settings.copts + copts)[1]
+    defines = depset(transitive = [context.defines for context in contexts + [settings.context]]) if precompiled else None
+    if not precompiled or sorted(defines.to_list()) != precompiled.defines:
+        return _compile(settings, name, contexts, srcs = [source], user_compile_flags = settings.copts + copts)[1]
+    return cc_common.merge_compilation_outputs(compilation_outputs = [
+        _compile(
+            settings,
+            name,
+            contexts + [precompiled.context],
+            srcs = [source],
+            user_compile_flags = variant.flags + settings.copts + copts,
+            additional_inputs = variant.files,
+            disallow_nopic_outputs = pic,
+            disallow_pic_outputs = not pic,
+        )[1]
+        for pic, variant in precompiled.variants.items()
+    ])
+
+def unit_context(settings, contexts):
+    """Gives all that a unit compiles against, with the search paths that Bazel adds.
+
+    Args:
+      settings: From `cc_settings`.
+      contexts: As for `compile_unit`.
+
+    Returns:
+      A CcCompilationContext.
+    """
+    return _compile(settings, settings.label.name, contexts)[0]
 
 def _compile(settings, name, contexts, **arguments):
     return cc_common.compile(
@@ -130,7 +158,7 @@ def _compile_for_gcov(settings, name, source, contexts, copts):
             settings,
             source,
             [object, notes],
-            context = _compile(settings, name, contexts)[0],
+            context = unit_context(settings, contexts),
             flags = settings.copts + copts,
             use_pic = pic,
             variables_extension = {"gcov_gcno_file": notes.path},
