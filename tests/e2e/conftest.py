@@ -1,6 +1,5 @@
 """A published copy of the rules, and a stranger's repository that uses it."""
 
-import hashlib
 import shutil
 import subprocess
 from typing import NamedTuple
@@ -12,12 +11,13 @@ from harness.scratch import copy_sources
 
 
 class Release(NamedTuple):
-    """Named like the placeholders of docs/getting-started.md."""
+    """Named like the placeholders of docs/getting-started.md and docs/bazel.md."""
 
     repository: str
     commit: str
     archive: str
     sha256: str
+    prefix: str
 
 
 class Stranger(Workspace):
@@ -46,7 +46,7 @@ class Stranger(Workspace):
 @pytest.fixture(scope="session")
 def release(tmp_path_factory):
     folder = tmp_path_factory.mktemp("release")
-    repository, archive = copy_sources(folder / "rules_opgen"), folder / "rules_opgen.tar.gz"
+    repository = copy_sources(folder / "rules_opgen")
 
     def git(*arguments):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
@@ -55,9 +55,10 @@ def release(tmp_path_factory):
     git("init", "-q")
     git("add", ".")
     git("commit", "-qm", "Release")
-    git("archive", "-o", archive, "HEAD")
-    digest = hashlib.sha256(archive.read_bytes()).hexdigest()
-    return Release(repository.as_uri(), git("rev-parse", "HEAD"), archive.as_uri(), digest)
+    script = repository / "tools/release_archive.sh"
+    digest, name = subprocess.check_output([script, folder], text=True).split()
+    archive, prefix = (folder / name).as_uri(), name.removesuffix(".tar.gz")
+    return Release(repository.as_uri(), git("rev-parse", "HEAD"), archive, digest, prefix)
 
 
 @pytest.fixture(scope="module")

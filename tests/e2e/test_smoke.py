@@ -1,5 +1,7 @@
 """Each way of taking the rules, and of giving them a Python, on the default Bazel."""
 
+import base64
+import json
 import re
 import shlex
 import subprocess
@@ -11,10 +13,13 @@ import pytest
 
 from harness.bazel import having
 from harness.manual import commands_in, files_in
+from harness.paths import ROOT
 from harness.rebuild import Cost
 from harness.scratch import copy_sources
+from opgen import __version__
 
 PAGE = "docs/getting-started.md"
+SETUP = "docs/bazel.md"
 OPS = ["negate", "triple", "twice"]
 INTERPRETER = Path(sys.executable).resolve()
 
@@ -44,7 +49,7 @@ def test_a_users_own_python_needs_nothing_fetched(stranger):
     no_pip = f"--repo_env=OPGEN_PYTHON={stranger.root / 'absent'}"
     assert "opgen_python" in stranger.run("build", "//:sources", no_pip, check=False).stderr
 
-    stranger.write("python/BUILD.bazel", files_in(PAGE, interpreter=INTERPRETER)["python/BUILD.bazel"])
+    stranger.write("python/BUILD.bazel", files_in(SETUP, interpreter=INTERPRETER)["python/BUILD.bazel"])
     stranger.write(
         "MODULE.bazel", stranger.read("MODULE.bazel") + 'register_toolchains("//python:toolchain")\n'
     )
@@ -78,7 +83,7 @@ def test_git_override(stranger, release):
 def test_getting_started_does_what_it_says(stranger, release):
     files = files_in(PAGE, **release._asdict())
     # An empty WORKSPACE.bzlmod stops Bazel 7 from downloading what its default WORKSPACE names.
-    stranger.hold({path: files[path] for path in files if path != "WORKSPACE"} | {"WORKSPACE.bzlmod": ""})
+    stranger.hold(files | {"WORKSPACE.bzlmod": ""})
     commands = commands_in(PAGE)
     assert len(commands) == 3
     for command, expected in commands:
@@ -91,10 +96,30 @@ def test_getting_started_does_what_it_says(stranger, release):
 
 @pytest.mark.full
 def test_workspace_archive(stranger, release):
-    workspace = files_in(PAGE, **release._asdict())["WORKSPACE"]
+    workspace = files_in(SETUP, **release._asdict())["WORKSPACE"]
     vendor = re.search(r'local_repository\(\s*name = "vendor_ops".*', stranger.smoke["WORKSPACE"], re.DOTALL)[
         0
     ]
     files = stranger.smoke | {"WORKSPACE": workspace + vendor}
     stranger.hold({path: files[path] for path in files if path not in ("MODULE.bazel", "WORKSPACE.bzlmod")})
     assert_computes(stranger, "--config=workspace")
+
+
+@pytest.mark.full
+def test_a_registry_entry_made_from_the_templates(stranger, release, tmp_path):
+    source = json.loads((ROOT / ".bcr/source.template.json").read_text().replace("{VERSION}", __version__))
+    assert source["url"].rpartition("/")[2] == release.archive.rpartition("/")[2]
+    integrity = "sha256-" + base64.b64encode(bytes.fromhex(release.sha256)).decode()
+    entry = tmp_path / "modules/rules_opgen" / __version__
+    entry.mkdir(parents=True)
+    (entry / "source.json").write_text(json.dumps(source | {"url": release.archive, "integrity": integrity}))
+    (entry / "MODULE.bazel").write_text((ROOT / "MODULE.bazel").read_text())
+
+    dependency = f'bazel_dep(name = "rules_opgen", version = "{__version__}")'
+    files = {
+        path: text.replace('bazel_dep(name = "rules_opgen")', dependency)
+        for path, text in stranger.smoke.items()
+    }
+    override = r'local_path_override\(\s*module_name = "rules_opgen".*?\)'
+    stranger.hold(files | {"MODULE.bazel": re.sub(override, "", files["MODULE.bazel"], flags=re.DOTALL)})
+    assert_computes(stranger, f"--registry={tmp_path.as_uri()}")
