@@ -13,7 +13,7 @@ def _release(name, layout):
         name = name,
         shared_files = shared,
         layers = {layer: struct(name = layer, **roles) for layer, roles in layout["layers"].items()},
-        python_templates = [file["template"] for file in layout["python_files"].values()],
+        python_templates = [file["template"] for file in layout["python_files"].values()] + layout.get("python_macros", []),
         shared_templates = [file["template"] for file in shared.values()],
     )
     return struct(**fields)

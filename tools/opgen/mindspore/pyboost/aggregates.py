@@ -14,13 +14,24 @@ if TYPE_CHECKING:
 
 
 def shared_files(
-    renderer: Renderer, release: Release, declared: Sequence[OpNames], compiled: Sequence[OpNames]
+    renderer: Renderer,
+    release: Release,
+    declared: Sequence[OpNames],
+    compiled: Sequence[OpNames],
+    *,
+    beside_ops: bool = False,
 ) -> dict[str, str]:
-    """The umbrella headers list `declared`, and the Python module exports `compiled`."""
+    """The umbrella headers list `declared`, and the Python module exports `compiled`.
+
+    `beside_ops` says that the ops' own files are below the same root. Under Bazel they are not.
+    """
     bound = [op for op in compiled if op.has_dispatch]
     return {
         file.path: renderer.render(
-            file.template, ops=bound if role == "bindings_source" else declared, release=release
+            file.template,
+            ops=bound if role == "bindings_source" else declared,
+            release=release,
+            beside_ops=beside_ops,
         )
         for role, file in release.layout.shared_files.items()
     }

@@ -59,6 +59,7 @@ _V2_4 = dict(
         inner_primitives = _shared(_PYTHON + "pyboost_inner_prim.py"),
         extended_functions = _shared(_PYTHON + "gen_extend_func.py"),
     ),
+    python_macros = ["primitive_class.py.j2"],
 
     # In a source tree each part goes to another library, so each has a register function in a file of its own.
     tree_registers = dict(

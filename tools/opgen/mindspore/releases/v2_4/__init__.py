@@ -14,7 +14,7 @@ RELEASE = Release(
     reserved_names=frozenset(
         """
         output storage_infos prim args converter run_info task stream same_dtype inputs values info handle
-        comm_handle result device_target
+        comm_handle profiler result device_target
         """.split()  # noqa: SIM905
     ),
     view_suffix="Calc",

@@ -66,7 +66,12 @@ def _handler(name: str | None) -> str | None:
 
 
 def _module_level_names(op: Op) -> list[str]:
-    return [f"{op.name}_impl", f"_{op.name}_prim", *(arg.handler for arg in op.args if arg.handler)]
+    return [
+        f"{op.name}_impl",
+        f"_{op.name}_prim",
+        f"{op.class_name}Prim_",
+        *(arg.handler for arg in op.args if arg.handler),
+    ]
 
 
 def _wrapper(op: Op, doc: Doc | None, taken: frozenset[str]) -> Wrapper:

@@ -12,6 +12,7 @@ from opgen.mindspore.model import BACKENDS, Backend
 from opgen.mindspore.pyboost.aggregates import register_source, shared_files
 from opgen.mindspore.pyboost.target import Job
 from opgen.mindspore.releases.v2_4.python_files import python_files
+from opgen.mindspore.releases.v2_4.shards import with_shards
 
 if TYPE_CHECKING:
     from opgen.rendering import Renderer
@@ -20,12 +21,16 @@ if TYPE_CHECKING:
 def define_tree_flags(values: flags.FlagValues) -> None:
     text = "Also declares the hand-written functions, in hooks/. Search that include directory last."
     flags.DEFINE_bool("hook_headers", False, text, values)
+    text = "Compiles each folder of per-op sources in this many translation units; 0 gives every op its own."
+    flags.DEFINE_integer("shards", 0, text, lower_bound=0, upper_bound=1024, flag_values=values)
 
 
 def complete_tree(job: Job, renderer: Renderer, op_files: dict[str, str]) -> dict[str, str]:
     layout = job.release.layout
     ops = [names_of(op) for op in job.library.ops]
-    files = op_files | shared_files(renderer, job.release, ops, ops)
+    if job.run.flags.shards:
+        op_files = with_shards(renderer, op_files, job.run.flags.shards)
+    files = op_files | shared_files(renderer, job.release, ops, ops, beside_ops=True)
     if Backend.CPU not in job.backends:
         del files[layout.shared_files["cpu_fallback"].path]
 
