@@ -84,8 +84,8 @@ def call_everything(ops, inner, extended):
             defaults = [text if text.startswith("mstype.") else ast.literal_eval(text) for text in defaults]
             assert function(*required) == expected_call(op, required + defaults)
             functions += 1
-    assert functions == len(
-        inspect.getmembers(extended, lambda f: getattr(f, "__module__", "") == extended.__name__)
+    assert functions == sum(
+        f.__module__ == extended.__name__ for _, f in inspect.getmembers(extended, inspect.isfunction)
     )
     return instances, functions
 
@@ -98,6 +98,16 @@ def test_every_wrapper_of_the_corpus_reaches_its_op(opgen, corpus, generated_cor
 def test_every_wrapper_of_the_catalog_reaches_its_op(opgen, generated_catalog, load):
     ops = json.loads(opgen("dump", ROOT / "ops").stdout)
     assert min(call_everything(ops, *load(generated_catalog))) > 0
+
+
+def test_a_function_only_calls_its_primitive(generated_catalog):
+    """Graph mode parses the function. It applies the handlers itself, and has no stubs to convert."""
+    text = next(generated_catalog.rglob("gen_extend_func.py")).read_text()
+    bodies = [node.body for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)]
+    for body in bodies:
+        (call,) = (node for statement in body for node in ast.walk(statement) if isinstance(node, ast.Call))
+        assert call.func.id.endswith(("_prim", "_impl"))
+    assert bodies
 
 
 def test_awkward_names_defaults_and_docs(opgen, load, tmp_path):
