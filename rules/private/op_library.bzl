@@ -5,6 +5,11 @@ load(":providers.bzl", "HookInfo", "LibrariesInfo", "LibraryInfo", "OpInfo")
 
 visibility("//...")
 
+# After an edit Bazel checks every action that the split action feeds, which takes most of the time. So a large
+# library is read in parts. One of MindSpore's size stays whole, and so gets all its `op_names` in one message.
+_MAX_WHOLE = 1024
+_PART_SIZE = 256
+
 def _declared_ops(src, op_names):
     """Analysis cannot read a file, so its name stands for its op unless `op_names` says otherwise."""
     parts = src.short_path.split("/")
@@ -14,15 +19,16 @@ def _declared_ops(src, op_names):
             return op_names[key]
     return [src.basename.removesuffix("." + src.extension).removesuffix("_op")]
 
-def _split(ctx, srcs, docs):
-    """Declares the one action that reads every file. What it writes for an op changes only with that op."""
+def _split(ctx, prefix, srcs, docs, taken, is_part):
+    """Declares an action that reads these files. What it writes for an op changes only with that op."""
     folder = ctx.label.name + ".opgen/"
-    names = ctx.actions.declare_file(folder + "names.json")
-    places = ctx.actions.declare_file(folder + "places.json")
+    names = ctx.actions.declare_file(folder + prefix + "names.json")
+    places = ctx.actions.declare_file(folder + prefix + "places.json")
     tables = ctx.files.aclnn_config
 
     args = opgen_args(ctx, "mindspore.actions:SPLIT")
     add_diagnostic_flags(args, ctx.attr)
+    args.add("--is_part" if is_part else "--nois_part")
     args.add(names, format = "--names=%s")
     args.add(places, format = "--places=%s")
     args.add_all(tables, format_each = "--aclnn_config=%s")
@@ -30,7 +36,6 @@ def _split(ctx, srcs, docs):
     args.add("--")
 
     op_files = []
-    taken = {}
     for src in srcs:
         declared = _declared_ops(src, ctx.attr.op_names)
 
@@ -50,12 +55,36 @@ def _split(ctx, srcs, docs):
         inputs = srcs + docs + tables,
         outputs = [names, places] + [file.slice for file in op_files],
     )
+    return struct(op_files = op_files, names = names, places = places)
+
+def _merge_names(ctx, manifests):
+    names = ctx.actions.declare_file(ctx.label.name + ".opgen/names.json")
+    run_opgen(
+        ctx,
+        mnemonic = "OpgenAggregate",
+        progress_message = "Listing the ops of %{label}",
+        args = opgen_args(ctx, "mindspore.actions:MERGE").add("--").add(names).add_all(manifests),
+        inputs = manifests,
+        outputs = [names],
+    )
+    return names
+
+def _part(files, index, count):
+    return files[len(files) * index // count:len(files) * (index + 1) // count]
+
+def _read(ctx, srcs, docs):
+    count = 1 if len(srcs) <= _MAX_WHOLE else (len(srcs) + _PART_SIZE - 1) // _PART_SIZE
+    taken = {}
+    parts = [
+        _split(ctx, "parts/%d_" % index if count > 1 else "", _part(srcs, index, count), _part(docs, index, count), taken, count > 1)
+        for index in range(count)
+    ]
     return LibraryInfo(
         label = ctx.label,
-        op_files = tuple(op_files),
+        op_files = tuple([file for part in parts for file in part.op_files]),
         module = ctx.attr.module,
-        names = names,
-        places = places,
+        names = _merge_names(ctx, [part.names for part in parts]) if count > 1 else parts[0].names,
+        places = tuple([part.places for part in parts]),
         hooks = tuple([hook[HookInfo] for hook in ctx.attr.hooks]),
         templates = tuple(ctx.files.templates),
     )
@@ -73,11 +102,11 @@ def validate(ctx, libraries, *, own = None, view_twins = False):
       A depset of the action's output.
     """
     passed = ctx.actions.declare_file(ctx.label.name + ".opgen/validated")
-    places = [library.places for library in libraries]
+    places = [file for library in libraries for file in library.places]
     args = opgen_args(ctx, "mindspore.actions:VALIDATE")
     if own:
         add_diagnostic_flags(args, ctx.attr)
-        args.add(own.places, format = "--own=%s")
+        args.add_all(own.places, format_each = "--own=%s")
     args.add("--view_twins" if view_twins else "--noview_twins")
     args.add(passed, format = "--passed=%s")
     args.add_all("--", places)
@@ -93,11 +122,11 @@ def validate(ctx, libraries, *, own = None, view_twins = False):
 
 def _op_library_impl(ctx):
     # A glob of *.yaml brings docs and the table along.
-    docs = depset(ctx.files.docs + [file for file in ctx.files.srcs if file.basename.endswith("_doc.yaml")]).to_list()
+    docs = depset(ctx.files.docs + [file for file in ctx.files.srcs if file.basename.endswith(("_doc.yaml", "_doc.yml"))]).to_list()
     others = {file: True for file in docs + ctx.files.aclnn_config}
     srcs = [file for file in ctx.files.srcs if file not in others]
 
-    library = _split(ctx, srcs, docs)
+    library = _read(ctx, srcs, docs)
     libraries = depset([library], transitive = [dep[LibrariesInfo].transitive for dep in ctx.attr.deps], order = "postorder")
     return [
         DefaultInfo(files = depset(srcs)),

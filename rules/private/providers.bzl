@@ -22,7 +22,7 @@ LibraryInfo = provider(
         "module": "The namespace of the ops' infer and kernel functions, or empty.",
         "names": "File: the ops' names. It changes only when an op is added, removed or renamed.",
         "op_files": "tuple of struct(src, ops, slice): a file, the names of its ops, and its part of the aclnn table.",
-        "places": "File: where each op and doc is. Only validation reads it.",
+        "places": "tuple of Files: where each op and doc is. Only validation reads them.",
         "templates": "tuple of File: replacements for built-in templates.",
     },
 )

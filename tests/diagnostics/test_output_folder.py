@@ -179,6 +179,35 @@ def test_a_single_output_replaces_only_its_earlier_self(opgen, read_tree, header
     assert read_tree(Path()) == before
 
 
+def generate_module(opgen, module, *ops):
+    paths = (f"ops/{op}_op.yaml" for op in ops)
+    return opgen("generate", "--target=mindspore-2.10", f"--module={module}", "--out=out", *paths)
+
+
+@pytest.mark.parametrize("record_names_modules", [True, False])
+def test_modules_share_a_folder_and_each_removes_only_its_own(opgen, read_tree, record_names_modules):
+    record = Path("out/.opgen-mindspore-2.10.json")
+    shutil.copy(ROOT / "ops/mul_op.yaml", "ops")
+    generate_module(opgen, "one", "add", "mul")
+    if not record_names_modules:
+        record.write_text(json.dumps({"version": 1, "files": json.loads(record.read_text())["files"]}))
+    first = read_tree(Path("out"))
+
+    assert generate_module(opgen, "two", "relu").stdout.endswith(" 0 kept, 0 removed\n")
+    both = read_tree(Path("out"))
+    assert {path for path in first if both[path] != first[path]} == {record.name}
+
+    assert generate_module(opgen, "one", "add").status == 0
+    assert read_tree(Path("out")).keys() == {path for path in both if "mul" not in path}
+
+
+def test_a_module_cannot_take_the_files_of_another(opgen, read_tree):
+    generate_module(opgen, "one", "add")
+    before = read_tree(Path("out"))
+    assert "error: this file belongs to the module 'one'" in generate_module(opgen, "two", "add").stderr
+    assert read_tree(Path("out")) == before
+
+
 def test_a_run_waits_for_the_one_that_has_the_folder(generate, read_tree, monkeypatch):
     _, expected = generate("fresh")
     os.mkdir("out")

@@ -11,6 +11,7 @@ import pytest
 from harness.compiler import compiler, including
 from harness.paths import ROOT
 from opgen.cpp_keywords import KEYWORDS
+from opgen.mindspore.pyboost.options import can_name_module
 
 DEFAULTS = {
     "tensor": ["None"],
@@ -50,10 +51,10 @@ def random_op(rng, names, shape):
     return op | {"view": shape == "view"}
 
 
-def generate(opgen, folder, ops, docs=None):
+def generate(opgen, folder, ops, docs=None, flags=("--hook_headers",)):
     (folder / "all_op.yaml").write_text(json.dumps(ops, indent=1))
     (folder / "all_doc.yaml").write_text(json.dumps(docs or {}))
-    return opgen("generate", "--strict", "--hook_headers", "--format=json", f"--out={folder}/out", folder)
+    return opgen("generate", "--strict", *flags, "--format=json", f"--out={folder}/out", folder)
 
 
 def check_output(out):
@@ -69,7 +70,7 @@ def hostile_names(opgen, tmp_path_factory):
     out = tmp_path_factory.mktemp("catalog")
     assert opgen("generate", "--hook_headers", f"--out={out}", ROOT / "ops").status == 0
     macros = compiler(out, "-E", "-dM", text=including((out / "mindspore/ops").rglob("*.cc")))
-    templates = "".join(path.read_text() for path in (ROOT / "templates/mindspore-2.4").glob("*.j2"))
+    templates = "".join(path.read_text() for path in (ROOT / "templates/mindspore").rglob("*.j2"))
     code = re.sub(r'\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}|//.*|".*?"', " ", templates)
     words = re.findall(r"\b[A-Za-z_]\w*", code) + re.findall(r"(?m)^#define (\w+) ", macros)
     odd = [
@@ -130,3 +131,53 @@ def test_a_hostile_class_name_is_refused_by_name_or_works(opgen, hostile_names, 
 
     assert result.status == 0, result.stderr
     check_output(tmp_path / "out")
+
+
+EXTENSION = ("--target=mindspore-2.10", "--module=m", "--allow=unusable-op")
+
+
+def compile_tables(out, *arguments, more=""):
+    """An extension's tables include nothing of MindSpore. Its typed classes do, so they are left out."""
+    includes = (f"-I{out}/include", f"-I{ROOT}/extension/include")
+    return compiler(out, *includes, *arguments, text=including(out.rglob("op_def.cc")) + more)
+
+
+def test_an_extension_with_hostile_argument_class_and_op_names(opgen, hostile_names, tmp_path):
+    rng = random.Random(0)
+    names = [name for name in hostile_names if name[0].islower()] + rng.sample(hostile_names, 30)
+    names = sorted({*names})
+    ops = {f"op{at}": random_op(rng, names[at : at + 24], "kernel") for at in range(0, len(names), 24)}
+    classes = [name for name in hostile_names if re.fullmatch("[A-Z][A-Za-z]*", name)]
+    plain = {"args": {}, "returns": {"y": {"dtype": "tensor"}}, "dispatch": {"enable": True}}
+    ops |= {f"class{index}": plain | {"class": {"name": name}} for index, name in enumerate(classes)}
+    ops |= {
+        name: plain | {"class": {"name": f"C{index}"}} for index, name in enumerate(rng.sample(names, 40))
+    }
+
+    # Checks come in rounds, and each error points at an op that is then left out.
+    while (result := generate(opgen, tmp_path, ops, flags=EXTENSION)).status:
+        lines = (tmp_path / "all_op.yaml").read_text().split("\n")
+        for error in json.loads(result.stderr):
+            name = next(line for line in reversed(lines[: error["line"]]) if line.startswith(' "')).split(
+                '"'
+            )[1]
+            assert not re.fullmatch(r"op\d+", name), error
+            ops.pop(name, None)
+
+    assert len(ops) > 100
+    compile_tables(tmp_path / "out", "-fsyntax-only")
+    for path in (tmp_path / "out").rglob("*.py*"):
+        compile(path.read_bytes(), path, "exec")
+
+
+def test_a_module_name_is_refused_or_can_be_a_namespace(opgen, tmp_path):
+    assert opgen("generate", *EXTENSION, f"--out={tmp_path}", ROOT / "ops/add_op.yaml").status == 0
+    assert opgen("check", *EXTENSION, "--module=random", ROOT / "ops/add_op.yaml").status == 2
+    # A kernel may include any standard header.
+    headers = "".join(f"#include <{name}>\n" for name in ("cmath", "csignal", "cstdio", "cstring", "thread"))
+    words = {*re.findall(r"\b[A-Za-z_]\w*", compile_tables(tmp_path, "-E", "-P", "-dD", more=headers))}
+    accepted = sorted(filter(can_name_module, words))
+    assert "vector" in accepted
+    compile_tables(
+        tmp_path, "-fsyntax-only", "-w", more=headers + "".join(f"namespace {w} {{}}\n" for w in accepted)
+    )

@@ -92,7 +92,12 @@ _OTHERS = frozenset(
 )
 _FAMILIES = re.compile(
     r"(pthread|sched|posix)_\w+|clock_(\w+time|get\w+|nanosleep)|timer_(create|delete|[gs]ettime|getoverrun)"
-    r"|\w+_(t|unlocked)|(wc|str|is|to)\w+_l|[a-z0-9]+f(32|64|128)x?(_r)?|_[A-Z_]\w*|_exit|main"
+    r"|\w+_(t|unlocked)|(wc|str|is|to)\w+_l|[a-z0-9]+f(32|64|128)x?(_r)?|_[A-Z_]\w*|main"
+    r"|_(exit|(set|long)jmp|to(lower|upper)|(libc|pthread)_\w+|(fp|fpx|xmm)reg|(fp|x|ymmh_)state|fpx_sw_bytes)"
+    r"|_xsave_hdr"
+    r"|(PRI|SCN)[diouxX](\d+|MAX|PTR|(FAST|LEAST)\d+)|SNAN(F|L|F\d+X?)?|MAXFLOAT|NGREG|NSIG|NZERO|MINSIGSTKSZ"
+    r"|SIG(ABRT|ALRM|BUS|CHLD|CLD|CONT|FPE|HUP|ILL|INT|IOT?|KILL|PIPE|POLL|PROF|PWR|QUIT|RTM(IN|AX)|SEGV"
+    r"|STKFLT|STKSZ|STOP|SYS|TERM|TRAP|TSTP|TTIN|TTOU|URG|USR[12]|VTALRM|WINCH|XCPU|XFSZ)"
 )
 
 
@@ -102,7 +107,7 @@ def is_macro(name: str) -> bool:
 
 
 def is_global_name(name: str) -> bool:
-    """Whether a global namespace cannot have it. Macros in capitals are for the caller to judge."""
+    """Whether a global namespace cannot have it. Most macros in capitals are for the caller to judge."""
     stem = name.removesuffix("_r")
     is_math = stem in _MATH or (stem.endswith(("f", "l")) and stem[:-1] in _MATH)
     is_other = name in _OTHERS or stem in _OTHERS or bool(_FAMILIES.fullmatch(name))

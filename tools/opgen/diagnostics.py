@@ -31,6 +31,7 @@ ADVISORY_KINDS = {
     "dropped-op": "an ExecuTorch op that `dtypes` leaves with no kernel, where no ops are selected",
     "skipped-file": "a file or linked folder that looks like input, but is not read",
     "unused-entry": "an entry of a table that applies to nothing",
+    "doubtful-value": "a value that can be read, but probably not as it was meant",
     "forward-mismatch": "a Paddle grad op whose `forward` differs from the op that it restates",
     "ignored-flag": "a flag that is empty, or that a later one replaces",
     "replaced-edit": "a generated file that was edited, and is now replaced",

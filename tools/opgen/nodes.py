@@ -98,11 +98,12 @@ class Sequence(Node):
 class Mapping(Node):
     """Iterates as (key, value) nodes in written order, with merge keys already applied."""
 
-    __slots__ = ("entries",)
+    __slots__ = ("entries", "repeats")
 
     def __init__(self, source: Source, line: int, column: int) -> None:
         self.source, self.line, self.column = source, line, column
         self.entries: dict[str, tuple[Scalar, Node]] = {}
+        self.repeats: list[tuple[Scalar, Scalar]] = []  # A key, and its next occurrence, which replaced it.
 
     def __iter__(self) -> Iterator[tuple[Scalar, Node]]:
         return iter(self.entries.values())

@@ -24,11 +24,16 @@ class Sources:
         self.opened: list[str] = []  # So that no output replaces one of them.
 
     def find(
-        self, paths: Sequence[str], suffixes: tuple[str, ...], resembles: Callable[[str], bool] | None = None
+        self,
+        paths: Sequence[str],
+        suffixes: tuple[str, ...],
+        resembles: Callable[[str], bool] | None = None,
+        companions: tuple[str, ...] = (),
     ) -> list[str]:
         """The files named in `paths`, and those with one of `suffixes` in its folders, each once.
 
         What else in the folders looks like input gets a warning. `resembles` can tell that of a path too.
+        `companions` are more suffixes to find, whose files do not make a folder worth searching.
         """
         found: dict[str, str] = {}
         passed_over: list[str] = []
@@ -36,12 +41,11 @@ class Sources:
             files = [path]
             if (self.base / path).is_dir():
                 below = sorted(self._walk(path))
-                files = [file for file in below if file.endswith(suffixes)]
-                passed_over += (file for file in below if not file.endswith(suffixes))
-            if not files:
-                self._diagnostics.error(
-                    Location(Source(path)), f"this folder holds no {_any_of(suffixes)} file"
-                )
+                files = [file for file in below if file.endswith(suffixes + companions)]
+                passed_over += (file for file in below if not file.endswith(suffixes + companions))
+                if not any(file.endswith(suffixes) for file in files):
+                    message = f"this folder holds no {_any_of(suffixes)} file"
+                    self._diagnostics.error(Location(Source(path)), message)
             for file in files:
                 found.setdefault(os.path.abspath(file), file)
         for path in passed_over:

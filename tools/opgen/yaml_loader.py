@@ -160,7 +160,8 @@ class _Builder:
             if key.text in merged:
                 merged.remove(key.text)
             elif key.text in entries:
-                self.repeated.append((entries[key.text][0], key))
+                mapping.repeats.append((entries[key.text][0], key))
+                self.repeated.append(mapping.repeats[-1])
             entries[key.text] = key, value
         return mapping
 

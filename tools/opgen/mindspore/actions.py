@@ -1,4 +1,4 @@
-"""The two actions of `op_library`. See rules/private/op_library.bzl."""
+"""The actions of `op_library`. See rules/private/op_library.bzl."""
 
 from __future__ import annotations
 
@@ -13,10 +13,9 @@ from opgen.command import PRIVATE, Command, Run
 from opgen.diagnostics import Diagnostic, Diagnostics, Location, Source
 from opgen.mindspore import cross_checks
 from opgen.mindspore.cross_checks import Identity
-from opgen.mindspore.library import define_aclnn_flag
-from opgen.mindspore.manifest import OpNames, names_of, write_manifest
+from opgen.mindspore.manifest import OpNames, names_of, read_manifests, write_manifest
 from opgen.mindspore.reader import read_ops
-from opgen.mindspore.tables import read_aclnn_table, read_docs
+from opgen.mindspore.tables import read_aclnn_entries, read_docs
 
 
 class _Summary(NamedTuple):
@@ -24,7 +23,7 @@ class _Summary(NamedTuple):
 
     found: list[Diagnostic]
     ops: list[OpNames]
-    places: list[list[object]]  # Each op's Identity, or each doc's name and location, as JSON.
+    places: list[list[object]]  # Each op's Identity, or each doc's name, fingerprint and place, as JSON.
 
 
 class _OpFile(NamedTuple):
@@ -46,7 +45,8 @@ def _summarize(path: str, text: str, is_doc: bool) -> _Summary:
     places: list[list[object]] = []
     with found.recover():
         if is_doc:
-            places = [[doc.op, doc.location.pack()] for doc in read_docs(Source(path, text), found)]
+            docs = read_docs(Source(path, text), found)
+            places = [[doc.op, cross_checks.fingerprint(doc), doc.location.pack()] for doc in docs]
         else:
             ops = read_ops(Source(path, text), found)
             names, places = [*map(names_of, ops)], [cross_checks.identity(op).to_json() for op in ops]
@@ -69,11 +69,16 @@ def _split(run: Run) -> None:
     ]
     docs = [place for path in run.flags.doc for place in _read(run, path, is_doc=True).places]
     table = run.flags.aclnn_config
-    aclnn = read_aclnn_table(run.sources.read(table), run.diagnostics) if table else {}
+    entries = read_aclnn_entries(run.sources.read(table), run.diagnostics) if table else []
+    aclnn = {entry.class_name: entry.kernel for entry in entries}
     run.diagnostics.stop_on_errors()
-    _check_declared_names(files, run.diagnostics)
+    _check_declared_names(files, run.flags.is_part, run.diagnostics)
 
-    places = {"ops": [place for file in files for place in file.summary.places], "docs": docs}
+    places = {
+        "ops": [place for file in files for place in file.summary.places],
+        "docs": docs,
+        "aclnn": {entry.class_name: entry.location.pack() for entry in entries},
+    }
     outputs = {
         run.flags.names: write_manifest(op for file in files for op in file.summary.ops),
         run.flags.places: json.dumps(places),
@@ -85,16 +90,17 @@ def _split(run: Run) -> None:
     run.write(outputs)
 
 
-def _check_declared_names(files: list[_OpFile], diagnostics: Diagnostics) -> None:
+def _check_declared_names(files: list[_OpFile], is_part: bool, diagnostics: Diagnostics) -> None:
     wrong = [file for file in files if sorted(file.declared) != sorted(file.defined)]
     if not wrong:
         return
-    base_names = Counter(file.path.rpartition("/")[2] for file in files)
+    ends = Counter(end for file in files for end in _ends(file.path))
     entries = []
     for file in files:
         base_name, names = file.path.rpartition("/")[2], file.defined
         if names != file.declared or names != [base_name.rpartition(".")[0].removesuffix("_op")]:
-            key = base_name if base_names[base_name] == 1 else _distinct_end(file.path, files)
+            # One part of a library cannot tell whether another has a file of the same name.
+            key = next((end for end in _ends(file.path) if ends[end] == 1 and not is_part), file.path)
             entries.append(f"        {json.dumps(key, ensure_ascii=False)}: {json.dumps(names)},\n")
     first = wrong[0]
     others = f" (and {len(wrong) - 1} more)" if len(wrong) > 1 else ""
@@ -102,7 +108,7 @@ def _check_declared_names(files: list[_OpFile], diagnostics: Diagnostics) -> Non
     diagnostics.error(
         at or Location(Source(first.path)),
         f"Bazel expected this file{others} to define {_listed(first.declared)}, "
-        f"not {_listed(first.defined)}. Set this in the op_library:\n\n"
+        f"not {_listed(first.defined)}. {'Add' if is_part else 'Set'} this in the op_library:\n\n"
         f"    op_names = {{\n{''.join(sorted(entries))}    }},\n",
     )
 
@@ -111,29 +117,51 @@ def _listed(names: list[str]) -> str:
     return ", ".join(f"'{name}'" for name in names) or "no op"
 
 
-def _distinct_end(path: str, files: list[_OpFile]) -> str:
+def _ends(path: str) -> list[str]:
+    """The shortest first."""
     parts = path.split("/")
-    ends = ("/".join(parts[start:]) for start in reversed(range(len(parts))))
-    return next(
-        (end for end in ends if sum(f"/{file.path}".endswith(f"/{end}") for file in files) == 1), path
+    return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
+
+
+def _merge(run: Run) -> None:
+    output, *parts = run.paths
+    run.write({output: write_manifest(read_manifests(map(run.sources.read_generated, parts)))})
+
+
+class _Places(NamedTuple):
+    ops: list[Identity]
+    docs: list[tuple[str, str, Location]]
+    aclnn: dict[str, Location]
+
+
+@functools.lru_cache(maxsize=64)
+def _read_places(text: str) -> _Places:
+    """An edit changes one part of a library, and the worker remembers the others."""
+    places = json.loads(text)
+    return _Places(
+        [*map(Identity.from_json, places["ops"])],
+        [(name, fingerprint, Location.unpack(place)) for name, fingerprint, place in places["docs"]],
+        {name: Location.unpack(place) for name, place in places["aclnn"].items()},
     )
 
 
 def _validate(run: Run) -> None:
-    places = {path: json.loads(run.sources.read_generated(path)) for path in run.paths}
-    ops = [Identity.from_json(row) for library in places.values() for row in library["ops"]]
-    own = places.get(run.flags.own, {"ops": [], "docs": []})
+    parts = {path: _read_places(run.sources.read_generated(path)) for path in run.paths}
+    ops = [op for part in parts.values() for op in part.ops]
+    own = [parts[path] for path in run.flags.own]
 
     # A dependency has reported its own warnings, as strictly as it chose to.
-    own_files = {Location.unpack(row[-1]).source.path for row in own["ops"]}
+    own_files = {op.location.source.path for part in own for op in part.ops}
     found = Diagnostics()
     cross_checks.check_clashes(ops, found, run.flags.view_twins)
     for diagnostic in found:
         if diagnostic.kind is None or diagnostic.location.source.path in own_files:
             run.diagnostics.adopt(diagnostic)
 
-    docs = ((name, Location.unpack(place)) for name, place in own["docs"])
-    cross_checks.check_docs(docs, {op.name for op in ops}, run.diagnostics)
+    if own:
+        docs = (doc for part in own for doc in part.docs)
+        cross_checks.check_docs(docs, {op.name for op in ops}, run.diagnostics)
+        cross_checks.check_aclnn_keys(own[0].aclnn, {op.class_name for op in ops}, run.diagnostics)
     run.write({run.flags.passed: ""})
 
 
@@ -141,13 +169,16 @@ def _define_split_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_string("names", None, PRIVATE, values)
     flags.DEFINE_string("places", None, PRIVATE, values)
     flags.DEFINE_multi_string("doc", [], PRIVATE, values)
+    flags.DEFINE_string("aclnn_config", None, PRIVATE, values)
+    flags.DEFINE_bool("is_part", False, PRIVATE, values)
 
 
 def _define_validate_flags(values: flags.FlagValues) -> None:
-    flags.DEFINE_string("own", None, PRIVATE, values)
+    flags.DEFINE_multi_string("own", [], PRIVATE, values)
     flags.DEFINE_string("passed", None, PRIVATE, values)
     flags.DEFINE_bool("view_twins", False, PRIVATE, values)
 
 
-SPLIT = Command(PRIVATE, "(OP_FILE =OPS SLICE)...", _split, (_define_split_flags, define_aclnn_flag))
+SPLIT = Command(PRIVATE, "(OP_FILE =OPS SLICE)...", _split, (_define_split_flags,))
+MERGE = Command(PRIVATE, "OUTPUT MANIFEST...", _merge)
 VALIDATE = Command(PRIVATE, "PLACES...", _validate, (_define_validate_flags,))

@@ -5,15 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from opgen.cpp_globals import is_macro
 from opgen.cpp_keywords import KEYWORDS
-
-# The C library's and the compilers' macros whose names do not look like one.
-_MACRO = re.compile(
-    r"(h_)?errno|std(in|out|err)|i386|linux|unix|math_errhandling|sched_priority|d_fileno|st_[acm]time"
-    r"|h_addr|s6_addr\d*|sa_(handler|sigaction)|sigev_notify_\w+"
-    r"|si_(addr\w*|arch|band|call_addr|fd|int|lower|overrun|pid|pkey|ptr|status|[su]time|syscall|timerid|uid"
-    r"|upper|value)"
-)
 
 # What generated code refers to, unqualified, from the scopes that an op's class name is declared in.
 _TAKEN_CLASS_NAMES = frozenset(
@@ -43,7 +36,7 @@ def is_taken_class_name(name: str) -> bool:
 
 
 def _is_cpp_word(name: str) -> bool:
-    return name in KEYWORDS or bool(_MACRO.fullmatch(name))
+    return name in KEYWORDS or is_macro(name)
 
 
 class Scope:

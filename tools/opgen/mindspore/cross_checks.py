@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from opgen.diagnostics import Diagnostics, Location, Note, did_you_mean, quoted
+from opgen.diagnostics import Diagnostics, Location, Note, Vocabulary, quoted
 from opgen.mindspore.model import BACKENDS, Op
+from opgen.unused_entries import warn_of_unused_entries
 
 
 class Identity(NamedTuple):
@@ -23,8 +24,7 @@ class Identity(NamedTuple):
     location: Location
 
     def to_json(self) -> list[object]:
-        definition = hashlib.sha256(repr(_without_places(self.definition)).encode()).hexdigest()[:16]
-        return [*self[:-2], definition, self.location.pack()]
+        return [*self[:-2], fingerprint(self.definition), self.location.pack()]
 
     @staticmethod
     def from_json(row: list[Any]) -> Identity:
@@ -37,6 +37,11 @@ def identity(op: Op) -> Identity:
     prefixes = [prefix for _, prefix in op.dispatch.prefixes] if op.dispatch else []
     has_dispatch = op.dispatch is not None
     return Identity(op.name, op.class_name, op.is_view, has_dispatch, prefixes, function, op, op.location)
+
+
+def fingerprint(value: object) -> str:
+    """Equal for values of the model that say the same thing."""
+    return hashlib.sha256(repr(_without_places(value)).encode()).hexdigest()[:16]
 
 
 def _without_places(value: object) -> object:
@@ -89,10 +94,24 @@ def _report_same_file(first: Identity, second: Identity, diagnostics: Diagnostic
         diagnostics.error(second.location, f"op '{second.name}' is defined twice, differently", other)
 
 
-def check_docs(docs: Iterable[tuple[str, Location]], op_names: set[str], diagnostics: Diagnostics) -> None:
-    for name, location in docs:
-        if name not in op_names:
-            # Real trees have many such docs, and comparing each with every op would be slow.
-            close = [other for other in op_names if other[:2] == name[:2]]
-            message = f"there is no op {quoted(name)} for this doc{did_you_mean(name, close)}"
+def check_docs(
+    docs: Iterable[tuple[str, str, Location]], op_names: Collection[str], diagnostics: Diagnostics
+) -> None:
+    """A doc is its op's name, its text or a fingerprint of that, and its place."""
+    vocabulary = Vocabulary(op_names)
+    firsts: dict[str, tuple[str, Location]] = {}
+    for name, text, location in docs:
+        if name in firsts:
+            if firsts[name][0] != text:
+                message = f"{quoted(name)} has a different doc already, so this one is ignored"
+                diagnostics.warn("unused-entry", location, message, Note(firsts[name][1], "that doc is here"))
+            continue
+        firsts[name] = text, location
+        if name not in op_names and not diagnostics.allows("orphan-doc", location):
+            message = f"there is no op {quoted(name)} for this doc{vocabulary.did_you_mean(name)}"
             diagnostics.warn("orphan-doc", location, message)
+
+
+def check_aclnn_keys(keys: Mapping[str, Location], classes: set[str], diagnostics: Diagnostics) -> None:
+    unused = ((name, location) for name, location in keys.items() if name not in classes)
+    warn_of_unused_entries(unused, classes - keys.keys(), "class", diagnostics)

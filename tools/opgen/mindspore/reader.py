@@ -6,8 +6,9 @@ import keyword
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
-from opgen.diagnostics import Diagnostics, InputError, Source, quoted
+from opgen.diagnostics import Diagnostics, InputError, Note, Source, quoted
 from opgen.mindspore import values
+from opgen.mindspore.defaults import check_default
 from opgen.mindspore.model import BACKENDS, Argument, Dispatch, Op, Output, Signature, default_class_name
 from opgen.mindspore.op_checks import check_op
 from opgen.nodes import Mapping, Node, Scalar
@@ -24,6 +25,8 @@ NAMING_KEYS = ("name", "disable")
 DISPATCH_KEYS = ("enable", "is_comm_op", *BACKENDS.values(), "InternalOpAscend")
 
 MAX_ITEMS = 256  # Of arguments and of outputs. C++ promises no more parameters than this.
+
+_NO_PREFIXES = ("none", "default", "true", "false", "yes", "no", "on", "off")
 
 _T = TypeVar("_T")
 
@@ -75,7 +78,7 @@ class _OpReader:
             is_view=self._flag(body, "view"),
             is_graph_view=self._flag(body, "graph_view"),
             is_differentiable=not self._flag(body, "non-differentiable"),
-            has_bprop_expander="bprop_expander" not in body or self._flag(body, "bprop_expander"),
+            has_bprop_expander=not body.get("bprop_expander") or self._flag(body, "bprop_expander"),
             labels=self._optional(body, "labels", (), self._labels),
             location=key.location,
         )
@@ -103,6 +106,10 @@ class _OpReader:
         with self._diagnostics.recover():
             node = body.require(key, f"op {op.describe()}", op)
             items = [] if node.is_null else list(node.as_mapping(f"'{key}'"))
+            for first, again in node.repeats if isinstance(node, Mapping) else ():
+                # Worded as the loader's warning, so that it takes that one's place.
+                lost = Note(first.location, f"this entry of '{key}' would be lost; rename one of them")
+                self._diagnostics.error(again.location, f"key {again.describe()} is repeated", lost)
             if not items and key == "returns":
                 raise InputError(body.entries[key][0].location, "'returns' must name at least one output")
             if len(items) > MAX_ITEMS:
@@ -117,7 +124,8 @@ class _OpReader:
         what = f"argument {quoted(name)}"
         body = self._section(node, what, ARGUMENT_KEYS)
         default = body.entries.get("default")
-        return Argument(
+        errors = self._diagnostics.error_count
+        argument = Argument(
             name=name,
             default=default and self._attempt(None, values.default, default[1]),
             prim_init=self._flag(body, "prim_init"),
@@ -126,6 +134,9 @@ class _OpReader:
             dtype=values.dtype(body.require("dtype", what, key)),
             location=key.location,
         )
+        if default and self._diagnostics.error_count == errors:
+            check_default(argument, default[1], self._diagnostics)
+        return argument
 
     def _output(self, key: Scalar, node: Node, arguments: list[str]) -> Output:
         name = self._attempt(key.text, values.key_identifier, key, "an output's name")
@@ -159,16 +170,29 @@ class _OpReader:
         if node is None:
             return Dispatch(enabled=False, is_comm_op=False, prefixes=(), unimplemented=())
         body = self._section(node, "'dispatch'", DISPATCH_KEYS)
-        named = {
-            backend: self._optional(body, device, "default", values.identifier, f"the prefix for {device}")
-            for backend, device in BACKENDS.items()
-        }
+        named = {backend: self._prefix(body, device) for backend, device in BACKENDS.items()}
         return Dispatch(
             enabled=self._flag(body, "enable"),
             is_comm_op=self._flag(body, "is_comm_op"),
             prefixes=tuple(item for item in named.items() if item[1] not in ("default", "None")),
             unimplemented=tuple(backend for backend, prefix in named.items() if prefix == "None"),
         )
+
+    def _prefix(self, dispatch: Mapping, device: str) -> str:
+        if device not in dispatch:
+            return "default"
+        key, node = dispatch.entries[device]
+        choices = "write None for no class on this backend, or default for a generated body"
+        if node.is_null:
+            if isinstance(node, Scalar) and node.text:
+                return "None"
+            self._diagnostics.warn("doubtful-value", key.location, f"{device} is empty; {choices}")
+            return "default"
+        prefix = self._attempt("default", values.identifier, node, f"the prefix for {device}")
+        if prefix.lower() in _NO_PREFIXES and prefix not in ("default", "None"):
+            message = f"this asks for a function '{prefix}Customize'; {choices}"
+            self._diagnostics.warn("doubtful-value", node.location, message)
+        return prefix
 
     def _labels(self, node: Node) -> tuple[tuple[str, str], ...]:
         return tuple(

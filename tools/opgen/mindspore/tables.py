@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from opgen.diagnostics import Diagnostics, InputError, Source
+from typing import NamedTuple
+
+from opgen.diagnostics import Diagnostics, InputError, Location, Source
 from opgen.mindspore import values
 from opgen.mindspore.model import Doc
 from opgen.yaml_loader import load_yaml
@@ -31,11 +33,23 @@ def _ignore(error: InputError, diagnostics: Diagnostics) -> None:
     diagnostics.warn("malformed-doc", error.diagnostic.location, f"{error.diagnostic.message}; it is ignored")
 
 
-def read_aclnn_table(source: Source, diagnostics: Diagnostics) -> dict[str, str]:
-    """The Ascend kernel of each class that does not use `aclnn<Class>`."""
+class AclnnEntry(NamedTuple):
+    """The Ascend kernel of a class that does not use `aclnn<Class>`."""
+
+    class_name: str
+    kernel: str
+    location: Location
+
+
+def read_aclnn_entries(source: Source, diagnostics: Diagnostics) -> list[AclnnEntry]:
     root = load_yaml(source, diagnostics)
-    table = {}
+    entries = []
     for name, kernel in root.as_mapping("the aclnn table") if root else ():
         with diagnostics.recover():
-            table[name.text] = values.identifier(kernel, "an aclnn kernel")
-    return table
+            entries.append(AclnnEntry(name.text, values.identifier(kernel, "an aclnn kernel"), name.location))
+    return entries
+
+
+def read_aclnn_table(source: Source, diagnostics: Diagnostics) -> dict[str, str]:
+    """Kernels by class."""
+    return {entry.class_name: entry.kernel for entry in read_aclnn_entries(source, diagnostics)}

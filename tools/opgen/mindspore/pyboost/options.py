@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from absl import flags
 
 from opgen.command import Run
+from opgen.cpp_globals import is_global_name
 from opgen.diagnostics import UsageError
 from opgen.mindspore.cpp_names import is_taken_class_name
 from opgen.mindspore.pyboost.release import Options
@@ -29,13 +30,15 @@ def options_of(run: Run, aclnn: Mapping[str, str]) -> Options:
     module, prefix, replaces = (
         run.flags[name].value if name in run.flags else None for name in Options._fields[1:]
     )
-    if module is not None and not _can_name_module(module):
+    if module is not None and not can_name_module(module):
         raise UsageError(f"'{module}' cannot name both a Python package and a C++ namespace; choose another")
     if prefix and not (prefix.isascii() and prefix.isalnum() and prefix[0].isupper()):
         raise UsageError(f"the prefix '{prefix}' must be letters and digits, and start with a capital")
     return Options(aclnn, module, prefix or "", frozenset(replaces or ()))
 
 
-def _can_name_module(name: str) -> bool:
-    is_reserved = keyword.iskeyword(name) or is_taken_class_name(name) or name == "opgen"
+def can_name_module(name: str) -> bool:
+    is_reserved = (
+        keyword.iskeyword(name) or is_taken_class_name(name) or is_global_name(name) or name == "opgen"
+    )
     return name.isascii() and name.isidentifier() and not is_reserved

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from absl import flags
 
-from opgen.command import Run
-from opgen.diagnostics import UsageError, did_you_mean
+from opgen.command import COMMAND_LINE, Run
+from opgen.diagnostics import UsageError, Vocabulary, did_you_mean
 from opgen.mindspore.model import BACKENDS, Backend, Op
 from opgen.sources import locate
 
@@ -18,12 +18,14 @@ _NAME_OR_COMMENT = re.compile(r"#.*|([^\s,#]+)")
 def define_selection_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_list("backends", [*map(str, BACKENDS)], "The backends to generate classes for.", values)
     flags.DEFINE_list("ops", None, "Generates only these ops, separated by commas.", values)
-    text = "Generates only the ops named in this file, one a line; # starts a comment. Adds to --ops."
-    flags.DEFINE_string("ops_file", None, text, values)
+    text = "Generates only the ops named in this file, one a line; # starts a comment. Adds to --ops"
+    flags.DEFINE_multi_string("ops_file", [], text, values)
 
 
 def selected_backends(run: Run) -> list[Backend]:
     wanted = [name.lower() for name in run.flags.backends]
+    if not wanted:
+        run.diagnostics.warn("ignored-flag", COMMAND_LINE, "--backends is empty, so no backend gets classes")
     for name in wanted:
         if name not in BACKENDS:
             hint = did_you_mean(name, map(str, BACKENDS)) or f"; the backends are {', '.join(BACKENDS)}"
@@ -32,19 +34,22 @@ def selected_backends(run: Run) -> list[Backend]:
 
 
 def selected_ops(run: Run, ops: Sequence[Op]) -> Sequence[Op]:
-    if run.flags.ops is None and run.flags.ops_file is None:
+    if run.flags.ops is None and not run.flags.ops_file:
         return ops
     known = {op.name for op in ops}
     wanted = set(run.flags.ops or ())
     if unknown := sorted(wanted - known):
         raise UsageError(f"--ops names '{unknown[0]}', which is no op{did_you_mean(unknown[0], known)}")
-    if run.flags.ops_file is not None:
-        source = run.sources.read(run.flags.ops_file)
+    vocabulary = Vocabulary(known)
+    for source in map(run.sources.read, run.flags.ops_file):
         for match in _NAME_OR_COMMENT.finditer(source.text):
             if (name := match[1]) in known:
                 wanted.add(name)
             elif name:
-                message = f"there is no op {name[:40]!r}{did_you_mean(name, known)}"
+                message = f"there is no op {name[:40]!r}{vocabulary.did_you_mean(name)}"
                 run.diagnostics.error(locate(source, match.start()), message)
-        run.diagnostics.stop_on_errors()
+    run.diagnostics.stop_on_errors()
+    if not wanted:
+        flag = "--ops_file" if run.flags.ops_file else "--ops"
+        raise UsageError(f"{flag} names no op, so all would be left out; without it, all are kept")
     return [op for op in ops if op.name in wanted]
