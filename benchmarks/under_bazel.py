@@ -5,18 +5,18 @@ from __future__ import annotations
 import itertools
 import re
 import shutil
+import statistics
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import yaml
 
-from benchmarks.measuring import MINDSPORE, Row, paired, timed
-from harness.bazel import Workspace, consumer
+from benchmarks.measuring import MINDSPORE, Paired, Row, paired, timed
+from harness.bazel import Workspace, consumer, having
 from harness.paths import ROOT
 
 _PATH_LENGTH = 100
-_OUTPUTS_OF_AN_OP = 16
 _QUIET = ("--noshow_progress", "--show_result=0")
 
 _BUILD = """\
@@ -24,10 +24,10 @@ load("@rules_opgen//rules:defs.bzl", "op_library", "pyboost_sources")
 op_library(name = "ops", srcs = glob(["**/*_op.yaml"]), strict = False, {attributes})
 pyboost_sources(name = "generated", ops = [":ops"])
 """
-_NOOP_BUILD = f"""\
+_NOOP_BUILD = """\
 load(":noop.bzl", "noop")
 noop(name = "one", srcs = glob(["**/*_op.yaml"]), outputs_each = 1)
-noop(name = "all", srcs = glob(["**/*_op.yaml"]), outputs_each = {_OUTPUTS_OF_AN_OP})
+noop(name = "all", srcs = glob(["**/*_op.yaml"]), outputs_each = {outputs})
 """
 
 
@@ -35,7 +35,7 @@ def rows(scratch: Path, repeats: int) -> Iterator[Row]:
     with consumer(scratch / "module", scratch / "output") as workspace:
         yield from _corpus_rows(workspace, repeats)
         yield _catalog_row(workspace, repeats)
-        yield from _scale_rows(workspace)
+        yield from _scale_rows(workspace, repeats)
 
 
 def _build(workspace: Workspace, target: str) -> float:
@@ -83,14 +83,15 @@ def _corpus_rows(workspace: Workspace, repeats: int) -> Iterator[Row]:
     names = {path.name: list(yaml.safe_load(path.read_bytes())) for path in folder.rglob("*_op.yaml")}
     misnamed = {file: ops for file, ops in names.items() if ops != [file.removesuffix("_op.yaml")]}
     attributes = f'docs = glob(["**/*_doc.yaml"]), aclnn_config = "aclnn_config.yaml", op_names = {misnamed}'
-    workspace.write(
-        "corpus/BUILD.bazel", _NOOP_BUILD.replace("\n", "\n" + _BUILD.format(attributes=attributes), 1)
-    )
+    build = _BUILD.format(attributes=attributes)
+    workspace.write("corpus/BUILD.bazel", build)
+    outputs = len(having("OpgenGenerate", workspace.build("//corpus:generated"))[0].outputs)
+    workspace.write("corpus/BUILD.bazel", _NOOP_BUILD.format(outputs=outputs).replace("\n", f"\n{build}", 1))
 
     generate = _from_nothing(workspace, "//corpus:generated")
     few = max(1, repeats // 2)
     same_outputs = paired(generate, few, _from_nothing(workspace, "//corpus:all"))
-    yield same_outputs.row("Bazel, empty cache: generate the corpus", 1.3, "x idle actions")
+    yield same_outputs.row("Bazel, empty cache: generate the corpus", 1.5, "x idle actions")
     one_output = paired(generate, few, _from_nothing(workspace, "//corpus:one"), warm_up=0)
     yield one_output.row("  against idle actions with one output each", None, "x idle actions")
 
@@ -122,15 +123,27 @@ def _write_copies(workspace: Workspace, package: str, copies: int) -> Path:
     return next((workspace.root / package).rglob("add_ext_*_0_op.yaml"))
 
 
-def _scale_rows(workspace: Workspace) -> Iterator[Row]:
-    seconds, heap, actions = [], [], []
+def _median_build(workspace: Workspace, target: str, repeats: int, prepare: Callable[[], None]) -> float:
+    def measure() -> float:
+        prepare()
+        return _build(workspace, target)
+
+    return statistics.median([measure() for _ in range(2 + repeats)][2:])  # The first two warm up.
+
+
+def _scale_rows(workspace: Workspace, repeats: int) -> Iterator[Row]:
+    seconds, heap, actions, edits, idle = [], [], [], [], []
     for package, copies in (("small", 1), ("large", 10)):
         edit = _editor(_write_copies(workspace, package, copies))
+        target = f"//{package}:generated"
         workspace.run("clean")
-        seconds.append(_build(workspace, f"//{package}:generated"))
+        seconds.append(_build(workspace, target))
         heap.append(float(workspace.run("info", "used-heap-size-after-gc").stdout.strip().removesuffix("MB")))
         edit()
-        actions.append(Counter(action.mnemonic for action in workspace.build(f"//{package}:generated")))
+        actions.append(Counter(action.mnemonic for action in workspace.build(target)))
+        # The two sizes cannot alternate: Bazel checks the outputs of all that its server has built.
+        edits.append(_median_build(workspace, target, repeats, edit))
+        idle.append(_median_build(workspace, target, repeats, lambda: None))
     unit = "x 524 files"
     yield Row(
         "5,240 op files: time",
@@ -146,6 +159,11 @@ def _scale_rows(workspace: Workspace) -> Iterator[Row]:
         12,
         "{1:.0f} MB against {0:.0f} MB".format(*heap),
     )
+    for measure, (few, many), limit in (
+        ("regenerate after one edit", edits, 2),
+        ("build with no edit", idle, None),
+    ):
+        yield Paired(many / few, many, few).row(f"5,240 op files: {measure}", limit, unit)
     small, large = (count.total() for count in actions)
     yield Row(
         "5,240 op files: actions after an edit",
