@@ -40,6 +40,7 @@ using KernelTable = std::unordered_map<std::string, Kernel>;
 struct Registry {
   KernelTable by_op;
   KernelTable by_aclnn_name;
+  std::unordered_map<std::string, std::string> class_by_aclnn_name;
   std::unordered_set<std::string> cpu_customized;
   std::unordered_set<std::string> gpu_customized;
 };
@@ -65,6 +66,20 @@ const Kernel &Find(const KernelTable &table, const std::string &name) {
                       << "; define the op's kernel function, or an opgen::KernelRegistration";
   }
   return found->second;
+}
+
+const Kernel &FindAclnn(const std::string &name) {
+  const Registry &registry = GetRegistry();
+  const std::string prefix = "aclnn";
+  const auto named = registry.class_by_aclnn_name.find(name);
+  const std::string class_name = named != registry.class_by_aclnn_name.end() ? named->second
+                                 : name.rfind(prefix, 0) == 0 ? name.substr(prefix.size())
+                                                              : "";
+  const auto own = registry.by_op.find(class_name);
+  const bool is_function = own != registry.by_op.end() && own->second.table != nullptr;
+  return is_function && registry.by_aclnn_name.count(name) == 0
+             ? own->second
+             : Find(registry.by_aclnn_name, name);
 }
 
 // The type in which `kernel` takes a tensor of type `given` on the CPU.
@@ -99,18 +114,18 @@ KernelRegistration::KernelRegistration(const std::string &op, const std::string 
   Add(&GetRegistry().by_aclnn_name, aclnn_name, {kernel, {}});
 }
 
-// Several ops may share an aclnn name. On a device they share its kernel, and so they do here.
 void internal::RegisterTableKernel(const OpTable &table) {
-  const Kernel kernel{nullptr, {}, &table};
-  GetRegistry().by_op.emplace(table.class_name, kernel);
-  if (table.aclnn.kernel != nullptr) {
-    GetRegistry().by_aclnn_name.emplace(table.aclnn.kernel, kernel);
-  }
+  GetRegistry().by_op.emplace(table.class_name, Kernel{nullptr, {}, &table});
+}
+
+// Several ops may share a name. On a device they share its kernel, and so they do here.
+internal::AclnnName::AclnnName(const char *name, const char *class_name) {
+  GetRegistry().class_by_aclnn_name.emplace(name, class_name);
 }
 
 void internal::LaunchAclnn(const char *name, const mindspore::DeviceContext *, size_t,
                            const mindspore::ValuePtrList &args) {
-  Find(GetRegistry().by_aclnn_name, name).Launch(Convention::kAclnn, args);
+  FindAclnn(name).Launch(Convention::kAclnn, args);
 }
 
 }  // namespace opgen

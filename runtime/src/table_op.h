@@ -8,7 +8,7 @@ namespace opgen::internal {
 // How a launch lists its arguments. docs/runtime.md has the differences.
 enum class Convention { kAclnn, kKernelMod };
 
-// Makes the table's kernel that of its class and of its aclnn name.
+// Makes the table's kernel that of its class.
 void RegisterTableKernel(const OpTable &table);
 
 // Runs the table's kernel on what a HostKernel would be given.

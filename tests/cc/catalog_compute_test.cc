@@ -173,7 +173,6 @@ TEST_ON_EACH_DEVICE(Full) {
   CHECK_THROWS(Run<op::Full>(device, Ints({-1}), Int(3), nullopt), "cannot have the shape [-1]");
 }
 
-// On the CPU, each of these takes the cast fallback.
 TEST_ON_EACH_DEVICE(NarrowTypesComeBackUnchanged) {
   const Tensor bytes = MakeTensor(kInt8, {2}, {100, -3});
   CHECK_TENSOR(Run<op::Add>(device, bytes, bytes, Int(1)), MakeTensor(kInt8, {2}, {-56, -6}));
@@ -184,6 +183,10 @@ TEST_ON_EACH_DEVICE(NarrowTypesComeBackUnchanged) {
   const auto [value, index] = Run<op::MaxDim>(device, bytes, Int(0), Bool(false));
   CHECK_TENSOR(value, MakeTensor(kInt8, {}, {100}));
   CHECK_TENSOR(index, MakeTensor(kInt64, {}, {0}));
+
+  const Tensor brains = MakeTensor(kBFloat16, {}, {256});
+  CHECK_TENSOR(Run<op::Add>(device, brains, MakeTensor(kBFloat16, {}, {1}), Int(3)),
+               MakeTensor(kBFloat16, {}, {260}));
 
   const Tensor halves = MakeTensor(kFloat16, {2}, {1, 3});
   CHECK_TENSOR(Run<op::LayerNorm>(device, halves, nullopt, halves, Float(0)),

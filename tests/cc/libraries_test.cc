@@ -3,6 +3,7 @@
 #include "kernel/common/pyboost/auto_generate/inplace_probe.h"
 #include "kernel/common/pyboost/auto_generate/no_kernel.h"
 #include "kernel/common/pyboost/auto_generate/probe.h"
+#include "kernel/common/pyboost/auto_generate/probe_many.h"
 #include "kernel/common/pyboost/auto_generate/probe_twice.h"
 #include "runtime/pynative/op_function/pyboost_grad_functions.h"
 #include "tests/cc/check.h"
@@ -68,6 +69,17 @@ TEST_ON_EACH_DEVICE(OnlyTheCpuCastsAroundAKernel) {
   probe_log.clear();
   CHECK_TENSOR(Run<op::Probe>(device, MakeTensor(kInt16, {1}, {4})), MakeTensor(kInt16, {1}, {5}));
   CHECK(probe_log == std::vector{device == "CPU" ? kFloat32 : kInt16});
+}
+
+TEST(TheCpuCastsSequencesAndOptionalsAndEachOutputBack) {
+  const Tensor byte = MakeTensor(kInt8, {}, {100});
+  probe_log.clear();
+  const auto [total, count] =
+      Run<op::ProbeMany>("CPU", Tuple({byte, byte}), MakeTensor(kFloat16, {}, {1}));
+  CHECK_TENSOR(total, MakeTensor(kInt8, {}, {-55}));
+  CHECK_TENSOR(count, MakeTensor(kInt64, {}, {3}));
+  CHECK(probe_log == std::vector({kInt32, kInt32, kFloat32}));
+  CHECK_TENSOR(std::get<0>(Run<op::ProbeMany>("CPU", Tuple({byte}), std::nullopt)), byte);
 }
 
 TEST(TheCpuNeverCastsAtALoss) {

@@ -15,15 +15,6 @@ void Dispatch(const std::function<void()> &body) {
   PyBoostUtils::DispatchRun(std::make_shared<mindspore::runtime::PyBoostDeviceTask>(body));
 }
 
-Tensor View(const Tensor &base, const ShapeVector &shape, const std::vector<int64_t> &strides,
-            size_t offset) {
-  const auto layout = std::make_shared<mindspore::TensorStorageInfo>(
-      shape, strides, offset, base->shape(), std::vector<int64_t>(), false);
-  std::vector<Tensor> views;
-  PyBoostUtils::CreateOutputTensor(nullptr, base, layout, &views);
-  return views.at(0);
-}
-
 TEST(Float16RoundsToNearestEven) {
   const Tensor halves = MakeTensor(
       kFloat16, {9}, {1, -0.1, 2049, 2051, 2047.9, 65519, 65520, 0x1.8p-24, 0x1.ffep-15});

@@ -25,6 +25,7 @@ inline constexpr auto kInt32 = mindspore::kNumberTypeInt32;
 inline constexpr auto kInt64 = mindspore::kNumberTypeInt64;
 inline constexpr auto kUInt8 = mindspore::kNumberTypeUInt8;
 inline constexpr auto kFloat16 = mindspore::kNumberTypeFloat16;
+inline constexpr auto kBFloat16 = mindspore::kNumberTypeBFloat16;
 inline constexpr auto kFloat32 = mindspore::kNumberTypeFloat32;
 inline constexpr auto kFloat64 = mindspore::kNumberTypeFloat64;
 
@@ -47,6 +48,15 @@ inline Tensor Floats(const ShapeVector &shape, const Numbers &values) {
 
 // The 2 by 3 matrix of the numbers 1 to 6.
 inline Tensor Matrix() { return Floats({2, 3}, {1, 2, 3, 4, 5, 6}); }
+
+inline Tensor View(const Tensor &base, const ShapeVector &shape,
+                   const std::vector<int64_t> &strides, size_t offset) {
+  const auto layout = std::make_shared<mindspore::TensorStorageInfo>(
+      shape, strides, offset, base->shape(), std::vector<int64_t>(), false);
+  std::vector<Tensor> views;
+  op::PyBoostUtils::CreateOutputTensor(nullptr, base, layout, &views);
+  return views.at(0);
+}
 
 // Calls op class `Op` through its factory.
 template <typename Op, typename... Args>

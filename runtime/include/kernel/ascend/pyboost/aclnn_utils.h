@@ -12,6 +12,11 @@ namespace opgen::internal {
 void LaunchAclnn(const char *name, const mindspore::DeviceContext *device_context, size_t stream_id,
                  const mindspore::ValuePtrList &args);
 
+// The kernel function of class C serves `aclnnC`. Constructing this makes it serve `name` too.
+struct AclnnName {
+  AclnnName(const char *name, const char *class_name);
+};
+
 }  // namespace opgen::internal
 
 namespace mindspore::kernel::pyboost {
