@@ -7,10 +7,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import chart, command_line, extension, under_bazel
+from benchmarks import catalog, chart, command_line, extension, under_bazel
 from benchmarks.measuring import MINDSPORE, Row
 
-_PARTS = {"cli": command_line.rows, "bazel": under_bazel.rows, "extension": extension.rows}
+_PARTS = {
+    "cli": command_line.rows,
+    "bazel": under_bazel.rows,
+    "catalog": catalog.rows,
+    "extension": extension.rows,
+}
 
 
 def _line(row: Row) -> str:

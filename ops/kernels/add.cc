@@ -1,34 +1,18 @@
-#include "infer/ops_func_impl/add.h"
+#include "catalog/add.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/shapes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void AddKernel(const ValuePtrList &args) {
-  opgen::Elements output(args.back());
-  const opgen::Elements input(args[0], output.shape());
-  const opgen::Elements other(args[1], output.shape());
-  const opgen::Number alpha = opgen::ToNumber(args[2]);
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, input[i] + alpha * other[i]);
-  }
+TensorSpec AddInfer(const TensorSpec &input, const TensorSpec &other, Scalar alpha) {
+  const Shape shape = BroadcastShape(input.shape, other.shape);
+  RequireSameType(input, other);
+  CheckScalarSuits(alpha, input.dtype);
+  return {input.dtype, shape};
 }
 
-const opgen::KernelRegistration kRegistration("Add", "aclnnAdd", AddKernel, catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray AddInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {catalog::BroadcastShape(inputs[0]->GetShape(), inputs[1]->GetShape())};
+void AddKernel(const Input &input, const Input &other, Scalar alpha, const Output &output) {
+  AddScaled(input, other, alpha, output);
 }
 
-std::vector<TypeId> AddInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const TypeId type = catalog::CommonType(inputs, {0, 1});
-  catalog::CheckScalarSuits(inputs[2], type);
-  return {type};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

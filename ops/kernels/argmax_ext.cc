@@ -1,44 +1,19 @@
-#include "infer/ops_func_impl/argmax_ext.h"
+#include "catalog/argmax_ext.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/lanes.h"
-#include "ops/support/shapes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void ArgmaxExtKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  const auto lanes = args[1]->isa<None>()
-                         ? catalog::Lanes({input.size()}, 0)
-                         : catalog::Lanes(input.shape(), GetValue<int64_t>(args[1]));
-  for (int64_t lane = 0; lane < lanes.count(); ++lane) {
-    output.Set(lane, catalog::PositionOfMax(input, lanes, lane));
-  }
+TensorSpec ArgmaxExtInfer(const TensorSpec &input, const std::optional<int64_t> &dim,
+                          bool keepdim) {
+  const Axes searched = dim ? Axes(input.shape, {*dim}) : Axes::All(input.shape);
+  searched.RequireNotEmpty();
+  return {DType::kInt64, searched.Reduced(keepdim)};
 }
 
-const opgen::KernelRegistration kRegistration("ArgmaxExt", "aclnnArgMax", ArgmaxExtKernel,
-                                              catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray ArgmaxExtInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const ShapeVector shape = inputs[0]->GetShape();
-  const std::vector<bool> searched =
-      inputs[1]->IsNone() ? std::vector<bool>(shape.size(), true)
-                          : catalog::AxisMask({*inputs[1]->GetScalarValue<int64_t>()}, shape);
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if (searched[axis] && shape[axis] == 0) {
-      MS_LOG(EXCEPTION) << "axis " << axis << " of " << shape << " is empty";
-    }
-  }
-  return {catalog::ReducedShape(shape, searched, *inputs[2]->GetScalarValue<bool>())};
+void ArgmaxExtKernel(const Input &input, const std::optional<int64_t> &dim, bool,
+                     const Output &output) {
+  Write(PositionsOfMax(input, dim ? Lanes(input.shape, *dim) : Lanes({input.size()}, 0)), output);
 }
 
-std::vector<TypeId> ArgmaxExtInferType(const PrimitivePtr &, const InferInfoPtrList &) {
-  return {kNumberTypeInt64};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

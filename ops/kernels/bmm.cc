@@ -1,35 +1,27 @@
-#include "infer/ops_func_impl/bmm.h"
+#include "catalog/bmm.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/lanes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void BmmKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args[2]);  // On Ascend, the cube math type follows it.
-  catalog::MultiplyRows(input, opgen::Elements(args[1]), input.shape()[1], &output);
-}
-
-const opgen::KernelRegistration kRegistration("Bmm", "aclnnBatchMatMul", BmmKernel,
-                                              catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray BmmInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const ShapeVector input = inputs[0]->GetShape();
-  const ShapeVector other = inputs[1]->GetShape();
-  if (input.size() != 3 || other.size() != 3 || input[0] != other[0] || input[2] != other[1]) {
-    MS_LOG(EXCEPTION) << "expected shapes [b, m, k] and [b, k, n], got " << input << " and "
-                      << other;
+TensorSpec BmmInfer(const TensorSpec &input, const TensorSpec &other) {
+  const Shape &left = input.shape;
+  const Shape &right = other.shape;
+  if (left.size() != 3 || right.size() != 3 || left[0] != right[0] || left[2] != right[1]) {
+    Refuse({"expected shapes [b, m, k] and [b, k, n], got ", left, " and ", right});
   }
-  return {{input[0], input[1], other[2]}};
+  RequireSameType(input, other);
+  return {input.dtype, {left[0], left[1], right[2]}};
 }
 
-std::vector<TypeId> BmmInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {catalog::CommonType(inputs, {0, 1})};
+void BmmKernel(const Input &input, const Input &other, const Output &output) {
+  const ProductSizes sizes{input.shape[0], input.shape[1], input.shape[2], other.shape[2]};
+  Widen(output.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    std::vector<T> sums(output.size());
+    AddProducts(Read<T>(input), Read<T>(other), sizes, &sums);
+    Write(sums, output);
+  });
 }
 
-}  // namespace mindspore::ops
+}  // namespace catalog

@@ -1,28 +1,13 @@
-#include "infer/ops_func_impl/cast.h"
+#include "catalog/cast.h"
 
-#include "opgen/host_kernel.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void CastKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, input[i]);
-  }
+TensorSpec CastInfer(const TensorSpec &input, DType dtype) { return {dtype, input.shape}; }
+
+void CastKernel(const Input &input, DType, const Output &output) {
+  CopyView(input, RowMajor(input.shape), output);
 }
 
-const opgen::KernelRegistration kRegistration("Cast", "aclnnCast", CastKernel);
-
-}  // namespace
-
-ShapeArray CastInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetShape()};
-}
-
-std::vector<TypeId> CastInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {static_cast<TypeId>(*inputs[1]->GetScalarValue<int64_t>())};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

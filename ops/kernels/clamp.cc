@@ -1,42 +1,31 @@
-#include "infer/ops_func_impl/clamp.h"
+#include "catalog/clamp.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void ClampKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  const ValuePtr &min = args[1];
-  const ValuePtr &max = args[2];
-  for (int64_t i = 0; i < output.size(); ++i) {
-    opgen::Number value = input[i];
-    if (!min->isa<None>() && value < opgen::ToNumber(min)) {
-      value = opgen::ToNumber(min);
-    }
-    if (!max->isa<None>() && value > opgen::ToNumber(max)) {
-      value = opgen::ToNumber(max);
-    }
-    output.Set(i, value);
+TensorSpec ClampInfer(const TensorSpec &input, const std::optional<Scalar> &min,
+                      const std::optional<Scalar> &max) {
+  if (min) {
+    CheckScalarSuits(*min, input.dtype);
   }
+  if (max) {
+    CheckScalarSuits(*max, input.dtype);
+  }
+  return input;
 }
 
-const opgen::KernelRegistration kRegistration("Clamp", "aclnnClamp", ClampKernel,
-                                              catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray ClampInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetShape()};
+void ClampKernel(const Input &input, const std::optional<Scalar> &min,
+                 const std::optional<Scalar> &max, const Output &output) {
+  Widen(input.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    std::vector<T> values = Read<T>(input);
+    for (T &value : values) {
+      value = min && value < min->As<T>() ? min->As<T>() : value;
+      value = max && value > max->As<T>() ? max->As<T>() : value;
+    }
+    Write(values, output);
+  });
 }
 
-std::vector<TypeId> ClampInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const TypeId type = inputs[0]->GetType();
-  catalog::CheckScalarSuits(inputs[1], type);
-  catalog::CheckScalarSuits(inputs[2], type);
-  return {type};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

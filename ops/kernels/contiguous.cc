@@ -1,28 +1,14 @@
-#include "infer/ops_func_impl/contiguous.h"
+#include "catalog/contiguous.h"
 
-#include "opgen/host_kernel.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void ContiguousKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, input[i]);
-  }
+TensorSpec ContiguousInfer(const TensorSpec &input) { return input; }
+
+// Every runtime hands a kernel its inputs in row-major order, so a copy is all that is left to do.
+void ContiguousKernel(const Input &input, const Output &output) {
+  CopyView(input, RowMajor(input.shape), output);
 }
 
-const opgen::KernelRegistration kRegistration("Contiguous", "aclnnContiguous", ContiguousKernel);
-
-}  // namespace
-
-ShapeArray ContiguousInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetShape()};
-}
-
-std::vector<TypeId> ContiguousInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetType()};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

@@ -1,31 +1,20 @@
-#include "infer/ops_func_impl/full.h"
+#include "catalog/full.h"
 
-#include "opgen/host_kernel.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void FullKernel(const ValuePtrList &args) {
-  opgen::Elements output(args.back());
-  const opgen::Number value = opgen::ToNumber(args[1]);
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, value);
-  }
+TensorSpec FullInfer(const std::vector<int64_t> &size, Scalar fill_value,
+                     const std::optional<DType> &dtype) {
+  return {dtype ? *dtype : TypeOf(fill_value), size};
 }
 
-const opgen::KernelRegistration kRegistration("Full", "aclnnFull", FullKernel);
-
-}  // namespace
-
-ShapeArray FullInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetArrayValue<int64_t>()->ToVector()};
+void FullKernel(const std::vector<int64_t> &, Scalar fill_value,
+                const std::optional<DType> &, const Output &output) {
+  Widen(TypeOf(fill_value), [&](auto zero) {
+    using T = decltype(zero);
+    Write(std::vector<T>(output.size(), fill_value.As<T>()), output);
+  });
 }
 
-std::vector<TypeId> FullInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  if (inputs[2]->IsNone()) {
-    return {inputs[1]->GetType()};
-  }
-  return {static_cast<TypeId>(*inputs[2]->GetScalarValue<int64_t>())};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

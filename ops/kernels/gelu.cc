@@ -1,11 +1,10 @@
-#include "infer/ops_func_impl/gelu.h"
+#include "catalog/gelu.h"
 
 #include <cmath>
 
-#include "opgen/host_kernel.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
+namespace catalog {
 namespace {
 
 double ExactGelu(double x) { return x / 2 * std::erfc(-x / std::sqrt(2.0)); }
@@ -16,30 +15,23 @@ double TanhGelu(double x) {
   return x / 2 * (1 + std::tanh(kSqrtTwoOverPi * (x + kCubicWeight * x * x * x)));
 }
 
-void GeluKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  const auto gelu = GetValue<std::string>(args[1]) == "tanh" ? TanhGelu : ExactGelu;
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, gelu(input[i].ToDouble()));
-  }
-}
-
-const opgen::KernelRegistration kRegistration("Gelu", "aclnnGelu", GeluKernel,
-                                              catalog::WideTypes());
-
 }  // namespace
 
-ShapeArray GeluInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const std::string approximate = *inputs[1]->GetScalarValue<std::string>();
+TensorSpec GeluInfer(const TensorSpec &input, const std::string &approximate) {
   if (approximate != "none" && approximate != "tanh") {
-    MS_LOG(EXCEPTION) << "approximate must be 'none' or 'tanh', got '" << approximate << "'";
+    Refuse({"approximate must be 'none' or 'tanh', got '", approximate.c_str(), "'"});
   }
-  return {inputs[0]->GetShape()};
+  RequireFloat(input.dtype);
+  return input;
 }
 
-std::vector<TypeId> GeluInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {catalog::RequireFloat(inputs[0]->GetType())};
+void GeluKernel(const Input &input, const std::string &approximate, const Output &output) {
+  const auto gelu = approximate == "tanh" ? TanhGelu : ExactGelu;
+  std::vector<double> values = Read<double>(input);
+  for (double &value : values) {
+    value = gelu(value);
+  }
+  Write(values, output);
 }
 
-}  // namespace mindspore::ops
+}  // namespace catalog

@@ -1,66 +1,43 @@
-#include "infer/ops_func_impl/layer_norm.h"
+#include "catalog/layer_norm.h"
 
 #include <cmath>
 
-#include "opgen/host_kernel.h"
-#include "ops/support/shapes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-// The elements of an optional vector; all `fallback` if it is absent.
-std::vector<double> ReadOr(const ValuePtr &vector, int64_t length, double fallback) {
-  std::vector<double> values(length, fallback);
-  if (!vector->isa<None>()) {
-    const opgen::Elements elements(vector);
-    for (int64_t i = 0; i < length; ++i) {
-      values[i] = elements[i].ToDouble();
-    }
-  }
-  return values;
+TensorSpec LayerNormInfer(const TensorSpec &input, const std::optional<TensorSpec> &weight,
+                          const std::optional<TensorSpec> &bias, float) {
+  const int64_t length = Lanes(input.shape, -1).length();
+  CheckOptionalVector(weight, "weight", input.dtype, length);
+  CheckOptionalVector(bias, "bias", input.dtype, length);
+  RequireFloat(input.dtype);
+  return input;
 }
 
-void LayerNormKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  const int64_t length = input.shape().back();
-  const std::vector<double> weight = ReadOr(args[1], length, 1);
-  const std::vector<double> bias = ReadOr(args[2], length, 0);
-  const double eps = GetValue<float>(args[3]);
-  for (int64_t row = 0; row < input.size(); row += length) {
-    const auto at = [&](int64_t k) { return input[row + k].ToDouble(); };
+void LayerNormKernel(const Input &input, const std::optional<Input> &weight,
+                     const std::optional<Input> &bias, float eps, const Output &output) {
+  const int64_t length = input.shape.back();
+  const auto scales = weight ? Read<double>(*weight) : std::vector<double>(length, 1);
+  const auto shifts = bias ? Read<double>(*bias) : std::vector<double>(length, 0);
+  std::vector<double> values = Read<double>(input);
+  for (size_t start = 0; start < values.size(); start += length) {
+    double *row = &values[start];
     double sum = 0;
     for (int64_t k = 0; k < length; ++k) {
-      sum += at(k);
+      sum += row[k];
     }
     const double mean = sum / length;
     double squares = 0;
     for (int64_t k = 0; k < length; ++k) {
-      squares += (at(k) - mean) * (at(k) - mean);
+      squares += (row[k] - mean) * (row[k] - mean);
     }
     const double deviation = std::sqrt(squares / length + eps);
     for (int64_t k = 0; k < length; ++k) {
-      output.Set(row + k, (at(k) - mean) / deviation * weight[k] + bias[k]);
+      row[k] = (row[k] - mean) / deviation * scales[k] + shifts[k];
     }
   }
+  Write(values, output);
 }
 
-const opgen::KernelRegistration kRegistration("LayerNorm", "aclnnLayerNorm", LayerNormKernel,
-                                              catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray LayerNormInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const ShapeVector shape = inputs[0]->GetShape();
-  const int64_t length = shape[catalog::AxisIndex(-1, shape)];
-  catalog::CheckOptionalVector(inputs[1], "weight", length);
-  catalog::CheckOptionalVector(inputs[2], "bias", length);
-  return {shape};
-}
-
-std::vector<TypeId> LayerNormInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {catalog::RequireFloat(catalog::CommonType(inputs, {0, 1, 2}))};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

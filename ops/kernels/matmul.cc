@@ -1,36 +1,27 @@
-#include "infer/ops_func_impl/matmul.h"
+#include "catalog/matmul.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/lanes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void MatmulKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  const int64_t rows = catalog::Lanes(input.shape(), -1).count();
-  catalog::MultiplyRows(input, opgen::Elements(args[1]), rows, &output);
-}
-
-const opgen::KernelRegistration kRegistration("Matmul", "aclnnMatmul", MatmulKernel,
-                                              catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray MatmulInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  ShapeVector shape = inputs[0]->GetShape();
-  const ShapeVector other = inputs[1]->GetShape();
-  if (shape.empty() || other.size() != 2 || shape.back() != other[0]) {
-    MS_LOG(EXCEPTION) << "expected shapes [..., k] and [k, n], got " << shape << " and " << other;
+TensorSpec MatmulInfer(const TensorSpec &input, const TensorSpec &other) {
+  if (input.shape.empty() || other.shape.size() != 2 || input.shape.back() != other.shape[0]) {
+    Refuse({"expected shapes [..., k] and [k, n], got ", input.shape, " and ", other.shape});
   }
-  shape.back() = other[1];
-  return {shape};
+  RequireSameType(input, other);
+  TensorSpec output = input;
+  output.shape.back() = other.shape[1];
+  return output;
 }
 
-std::vector<TypeId> MatmulInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {catalog::CommonType(inputs, {0, 1})};
+void MatmulKernel(const Input &input, const Input &other, const Output &output) {
+  const ProductSizes sizes{1, Lanes(input.shape, -1).count(), other.shape[0], other.shape[1]};
+  Widen(output.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    std::vector<T> sums(output.size());
+    AddProducts(Read<T>(input), Read<T>(other), sizes, &sums);
+    Write(sums, output);
+  });
 }
 
-}  // namespace mindspore::ops
+}  // namespace catalog

@@ -1,43 +1,30 @@
-#include "infer/ops_func_impl/max_dim.h"
+#include "catalog/max_dim.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/lanes.h"
-#include "ops/support/shapes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void MaxDimKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  const catalog::Lanes lanes(input.shape(), GetValue<int64_t>(args[1]));
-  opgen::Elements values(args[3]);
-  opgen::Elements indices(args[4]);
-  for (int64_t lane = 0; lane < lanes.count(); ++lane) {
-    const int64_t position = catalog::PositionOfMax(input, lanes, lane);
-    values.Set(lane, input[lanes.Index(lane, position)]);
-    indices.Set(lane, position);
-  }
+std::tuple<TensorSpec, TensorSpec> MaxDimInfer(const TensorSpec &input, int64_t dim, bool keepdim) {
+  const Axes searched(input.shape, {dim});
+  searched.RequireNotEmpty();
+  const Shape shape = searched.Reduced(keepdim);
+  return {{input.dtype, shape}, {DType::kInt64, shape}};
 }
 
-const opgen::KernelRegistration kRegistration("MaxDim", "aclnnMaxDim", MaxDimKernel,
-                                              catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray MaxDimInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const ShapeVector shape = inputs[0]->GetShape();
-  const int64_t dim = *inputs[1]->GetScalarValue<int64_t>();
-  if (shape[catalog::AxisIndex(dim, shape)] == 0) {
-    MS_LOG(EXCEPTION) << "axis " << dim << " of " << shape << " is empty";
-  }
-  const ShapeVector reduced = catalog::ReducedShape(shape, catalog::AxisMask({dim}, shape),
-                                                    *inputs[2]->GetScalarValue<bool>());
-  return {reduced, reduced};
+void MaxDimKernel(const Input &input, int64_t dim, bool, const Output &values,
+                  const Output &indices) {
+  const Lanes lanes(input.shape, dim);
+  const std::vector<int64_t> positions = PositionsOfMax(input, lanes);
+  Write(positions, indices);
+  Widen(input.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    const std::vector<T> elements = Read<T>(input);
+    std::vector<T> greatest(lanes.count());
+    for (int64_t lane = 0; lane < lanes.count(); ++lane) {
+      greatest[lane] = elements[lanes.Index(lane, positions[lane])];
+    }
+    Write(greatest, values);
+  });
 }
 
-std::vector<TypeId> MaxDimInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetType(), kNumberTypeInt64};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

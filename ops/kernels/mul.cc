@@ -1,31 +1,25 @@
-#include "infer/ops_func_impl/mul.h"
+#include "catalog/mul.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/shapes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void MulKernel(const ValuePtrList &args) {
-  opgen::Elements output(args.back());
-  const opgen::Elements input(args[0], output.shape());
-  const opgen::Elements other(args[1], output.shape());
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, input[i] * other[i]);
-  }
+TensorSpec MulInfer(const TensorSpec &input, const TensorSpec &other) {
+  const Shape shape = BroadcastShape(input.shape, other.shape);
+  RequireSameType(input, other);
+  return {input.dtype, shape};
 }
 
-const opgen::KernelRegistration kRegistration("Mul", "aclnnMul", MulKernel, catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray MulInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {catalog::BroadcastShape(inputs[0]->GetShape(), inputs[1]->GetShape())};
+void MulKernel(const Input &input, const Input &other, const Output &output) {
+  Widen(output.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    std::vector<T> products = Read<T>(input, output.shape);
+    const std::vector<T> factors = Read<T>(other, output.shape);
+    for (size_t i = 0; i < products.size(); ++i) {
+      products[i] = MultiplyAdd(-zero, products[i], factors[i]);  // -0.0 keeps the sign of a zero.
+    }
+    Write(products, output);
+  });
 }
 
-std::vector<TypeId> MulInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {catalog::CommonType(inputs, {0, 1})};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

@@ -1,30 +1,19 @@
-#include "infer/ops_func_impl/relu.h"
+#include "catalog/relu.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void ReluKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, input[i] < 0 ? 0 : input[i]);
-  }
+TensorSpec ReluInfer(const TensorSpec &input) { return input; }
+
+void ReluKernel(const Input &input, const Output &output) {
+  Widen(input.dtype, [&](auto zero) {
+    auto values = Read<decltype(zero)>(input);
+    for (auto &value : values) {
+      value = value < zero ? zero : value;
+    }
+    Write(values, output);
+  });
 }
 
-const opgen::KernelRegistration kRegistration("Relu", "aclnnRelu", ReluKernel,
-                                              catalog::WideTypes());
-
-}  // namespace
-
-ShapeArray ReluInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetShape()};
-}
-
-std::vector<TypeId> ReluInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetType()};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

@@ -1,36 +1,31 @@
-#include "infer/ops_func_impl/select.h"
+#include "catalog/select.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/shapes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
-namespace {
+namespace catalog {
 
-void SelectKernel(const ValuePtrList &args) {
-  opgen::Elements output(args.back());
-  const opgen::Elements condition(args[0], output.shape());
-  const opgen::Elements input(args[1], output.shape());
-  const opgen::Elements other(args[2], output.shape());
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, condition[i] != 0 ? input[i] : other[i]);
+TensorSpec SelectInfer(const TensorSpec &condition, const TensorSpec &input,
+                       const TensorSpec &other) {
+  const Shape shape = BroadcastShape(condition.shape, BroadcastShape(input.shape, other.shape));
+  if (condition.dtype != DType::kBool) {
+    Refuse({"condition must be a bool tensor, got ", condition.dtype});
   }
+  RequireSameType(input, other);
+  return {input.dtype, shape};
 }
 
-const opgen::KernelRegistration kRegistration("Select", "aclnnSWhere", SelectKernel);
-
-}  // namespace
-
-ShapeArray SelectInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const ShapeVector values = catalog::BroadcastShape(inputs[1]->GetShape(), inputs[2]->GetShape());
-  return {catalog::BroadcastShape(inputs[0]->GetShape(), values)};
+void SelectKernel(const Input &condition, const Input &input, const Input &other,
+                  const Output &output) {
+  const std::vector<int64_t> keeps = Read<int64_t>(condition, output.shape);
+  Widen(output.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    std::vector<T> values = Read<T>(input, output.shape);
+    const std::vector<T> others = Read<T>(other, output.shape);
+    for (size_t i = 0; i < values.size(); ++i) {
+      values[i] = keeps[i] != 0 ? values[i] : others[i];
+    }
+    Write(values, output);
+  });
 }
 
-std::vector<TypeId> SelectInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  if (inputs[0]->GetType() != kNumberTypeBool) {
-    MS_LOG(EXCEPTION) << "condition must be a bool tensor, got " << inputs[0]->GetType();
-  }
-  return {catalog::CommonType(inputs, {1, 2})};
-}
-
-}  // namespace mindspore::ops
+}  // namespace catalog

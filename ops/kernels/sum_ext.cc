@@ -1,65 +1,37 @@
-#include "infer/ops_func_impl/sum_ext.h"
+#include "catalog/sum_ext.h"
 
-#include "opgen/host_kernel.h"
-#include "ops/support/shapes.h"
-#include "ops/support/types.h"
+#include "ops/support/elements.h"
 
-namespace mindspore::ops {
+namespace catalog {
 namespace {
 
-std::vector<bool> SummedAxes(const std::vector<int64_t> &dims, const ShapeVector &shape) {
-  return dims.empty() ? std::vector<bool>(shape.size(), true) : catalog::AxisMask(dims, shape);
+Axes SummedAxes(const Shape &shape, const std::optional<std::vector<int64_t>> &dim) {
+  return dim && !dim->empty() ? Axes(shape, *dim) : Axes::All(shape);
 }
-
-// The sum to which the input's element `index` belongs.
-int64_t OutputIndex(int64_t index, const ShapeVector &shape, const std::vector<bool> &summed) {
-  int64_t result = 0;
-  int64_t stride = 1;
-  for (size_t axis = shape.size(); axis-- > 0;) {
-    if (!summed[axis]) {
-      result += index % shape[axis] * stride;
-      stride *= shape[axis];
-    }
-    index /= shape[axis];
-  }
-  return result;
-}
-
-void SumExtKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args.back());
-  const auto dims =
-      args[1]->isa<None>() ? std::vector<int64_t>() : GetValue<std::vector<int64_t>>(args[1]);
-  const std::vector<bool> summed = SummedAxes(dims, input.shape());
-  std::vector<opgen::Number> sums(output.size(), 0);
-  for (int64_t i = 0; i < input.size(); ++i) {
-    opgen::Number &sum = sums[OutputIndex(i, input.shape(), summed)];
-    sum = sum + input[i];
-  }
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, sums[i]);
-  }
-}
-
-const opgen::KernelRegistration kRegistration("SumExt", "aclnnReduceSum", SumExtKernel,
-                                              catalog::WideTypes());
 
 }  // namespace
 
-ShapeArray SumExtInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  const ShapeVector shape = inputs[0]->GetShape();
-  const auto dims = inputs[1]->IsNone() ? std::vector<int64_t>()
-                                        : inputs[1]->GetArrayValue<int64_t>()->ToVector();
-  return {
-      catalog::ReducedShape(shape, SummedAxes(dims, shape), *inputs[2]->GetScalarValue<bool>())};
+TensorSpec SumExtInfer(const TensorSpec &input, const std::optional<std::vector<int64_t>> &dim,
+                       bool keepdim, const std::optional<DType> &dtype) {
+  const DType usual = IsFloat(input.dtype) ? input.dtype : DType::kInt64;
+  return {dtype ? *dtype : usual, SummedAxes(input.shape, dim).Reduced(keepdim)};
 }
 
-std::vector<TypeId> SumExtInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  if (!inputs[3]->IsNone()) {
-    return {static_cast<TypeId>(*inputs[3]->GetScalarValue<int64_t>())};
-  }
-  const TypeId type = inputs[0]->GetType();
-  return {catalog::IsFloat(type) ? type : kNumberTypeInt64};
+void SumExtKernel(const Input &input, const std::optional<std::vector<int64_t>> &dim, bool,
+                  const std::optional<DType> &, const Output &output) {
+  // Broadcasting the sums over the input puts each element's own sum in its place.
+  const Shape kept = SummedAxes(input.shape, dim).Reduced(/*keepdim=*/true);
+  const Layout owners = Broadcast(kept, input.shape);
+  Widen(input.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    const std::vector<T> terms = Read<T>(input);
+    std::vector<T> sums(output.size());
+    for (size_t i = 0; i < terms.size(); ++i) {
+      T &sum = sums[owners.Place(i)];
+      sum = MultiplyAdd(sum, terms[i], T{1});
+    }
+    Write(sums, output);
+  });
 }
 
-}  // namespace mindspore::ops
+}  // namespace catalog

@@ -1,70 +1,89 @@
 #include "ops/support/shapes.h"
 
-#include <memory>
+#include <limits>
 
-namespace mindspore::ops::catalog {
+namespace catalog {
 
-int64_t ElementCount(const ShapeVector &shape) {
-  // GetOriStrides refuses a shape whose count is negative or would overflow.
-  return shape.empty() ? 1 : GetOriStrides(shape).front() * shape.front();
+int64_t ElementCount(const Shape &shape) {
+  int64_t count = 1;
+  bool is_empty = false;
+  for (const int64_t extent : shape) {
+    if (extent < 0 || extent > std::numeric_limits<int64_t>::max() / count) {
+      Refuse({"a tensor cannot have the shape ", shape});
+    }
+    is_empty |= extent == 0;
+    count *= extent == 0 ? 1 : extent;
+  }
+  return is_empty ? 0 : count;
 }
 
-size_t AxisIndex(int64_t dim, const ShapeVector &shape) {
+int64_t AxisIndex(int64_t dim, const Shape &shape) {
   const auto rank = static_cast<int64_t>(shape.size());
   if (dim < -rank || dim >= rank) {
-    MS_LOG(EXCEPTION) << "the shape " << shape << " has no axis " << dim;
+    Refuse({"the shape ", shape, " has no axis ", dim});
   }
-  return static_cast<size_t>(dim < 0 ? dim + rank : dim);
+  return dim < 0 ? dim + rank : dim;
 }
 
-std::vector<bool> AxisMask(const std::vector<int64_t> &dims, const ShapeVector &shape) {
-  std::vector<bool> mask(shape.size(), false);
-  for (const int64_t dim : dims) {
-    const size_t axis = AxisIndex(dim, shape);
-    if (mask[axis]) {
-      MS_LOG(EXCEPTION) << dims << " names axis " << axis << " twice";
-    }
-    mask[axis] = true;
-  }
-  return mask;
-}
-
-ShapeVector BroadcastShape(const ShapeVector &left, const ShapeVector &right) {
+Shape BroadcastShape(const Shape &left, const Shape &right) {
   const bool left_is_longer = left.size() >= right.size();
-  ShapeVector result = left_is_longer ? left : right;
+  Shape result = left_is_longer ? left : right;
   size_t axis = left_is_longer ? left.size() - right.size() : right.size() - left.size();
   for (const int64_t length : left_is_longer ? right : left) {
     if (result[axis] == 1) {
       result[axis] = length;
     } else if (length != 1 && length != result[axis]) {
-      MS_LOG(EXCEPTION) << "cannot broadcast " << left << " with " << right;
+      Refuse({"cannot broadcast ", left, " with ", right});
     }
     ++axis;
   }
   return result;
 }
 
-ShapeVector ReducedShape(const ShapeVector &shape, const std::vector<bool> &mask, bool keepdim) {
-  ShapeVector result;
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if (!mask[axis] || keepdim) {
-      result.push_back(mask[axis] ? 1 : shape[axis]);
+Axes::Axes(const Shape &shape, const std::vector<int64_t> &dims)
+    : shape_(shape), is_chosen_(shape.size(), false) {
+  for (const int64_t dim : dims) {
+    const int64_t axis = AxisIndex(dim, shape);
+    if (is_chosen_[axis]) {
+      Refuse({dims, " names axis ", axis, " twice"});
+    }
+    is_chosen_[axis] = true;
+  }
+}
+
+Axes Axes::All(const Shape &shape) {
+  Axes axes(shape, {});
+  axes.is_chosen_.flip();
+  return axes;
+}
+
+Axes::~Axes() = default;
+
+Shape Axes::Reduced(bool keepdim) const {
+  Shape result;
+  for (size_t axis = 0; axis < shape_.size(); ++axis) {
+    if (!is_chosen_[axis] || keepdim) {
+      result.push_back(is_chosen_[axis] ? 1 : shape_[axis]);
     }
   }
   return result;
 }
 
-void CheckOptionalVector(const InferInfoPtr &input, const char *name, int64_t length) {
-  if (!input->IsNone() && input->GetShape() != ShapeVector{length}) {
-    MS_LOG(EXCEPTION) << name << " must have the shape [" << length << "], got "
-                      << input->GetShape();
+void Axes::RequireNotEmpty() const {
+  for (size_t axis = 0; axis < shape_.size(); ++axis) {
+    if (is_chosen_[axis] && shape_[axis] == 0) {
+      Refuse({"axis ", static_cast<int64_t>(axis), " of ", shape_, " is empty"});
+    }
   }
 }
 
-TensorStorageInfoPtr ViewOf(const OldTensorInfo &base, const ShapeVector &shape,
-                            const std::vector<int64_t> &strides, int64_t skip) {
-  return std::make_shared<TensorStorageInfo>(shape, strides, base.old_offset + skip, base.ori_shape,
-                                             base.ori_strides, IsContiguous(shape, strides));
+Lanes::Lanes(const Shape &shape, int64_t dim) {
+  const auto along = static_cast<size_t>(AxisIndex(dim, shape));
+  length_ = shape[along];
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    count_ *= axis == along ? 1 : shape[axis];
+    step_ *= axis > along ? shape[axis] : 1;
+  }
 }
 
-}  // namespace mindspore::ops::catalog
+}  // namespace catalog

@@ -1,33 +1,56 @@
-// Rules about shapes and layouts that several ops share. A broken rule throws.
+// Rules about shapes that several ops share. A broken rule throws.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include "ops/ops_func_impl/op_func_impl.h"
-#include "view/view_strides_calculator.h"
+#include "ops/support/checks.h"
 
-namespace mindspore::ops::catalog {
+namespace catalog {
 
-int64_t ElementCount(const ShapeVector &shape);
+// Refuses a shape with a negative extent, or with more elements than can be counted.
+int64_t ElementCount(const Shape &shape);
 
 // The position of axis `dim`, which counts from the last if it is negative.
-size_t AxisIndex(int64_t dim, const ShapeVector &shape);
+int64_t AxisIndex(int64_t dim, const Shape &shape);
 
-// For each axis of `shape`, whether `dims` names it. No axis may be named twice.
-std::vector<bool> AxisMask(const std::vector<int64_t> &dims, const ShapeVector &shape);
+Shape BroadcastShape(const Shape &left, const Shape &right);
 
-ShapeVector BroadcastShape(const ShapeVector &left, const ShapeVector &right);
+// Some of the axes of a shape.
+class Axes {
+ public:
+  // No axis may be named twice.
+  Axes(const Shape &shape, const std::vector<int64_t> &dims);
+  static Axes All(const Shape &shape);
+  ~Axes();
 
-// `shape` without the axes in `mask`, or with length 1 along them if `keepdim`.
-ShapeVector ReducedShape(const ShapeVector &shape, const std::vector<bool> &mask, bool keepdim);
+  // The shape without these axes, or with length 1 along them if `keepdim`.
+  Shape Reduced(bool keepdim) const;
+  void RequireNotEmpty() const;
 
-// `input` must be absent, or a vector of this length.
-void CheckOptionalVector(const InferInfoPtr &input, const char *name, int64_t length);
+ private:
+  Shape shape_;
+  std::vector<bool> is_chosen_;
+};
 
-// A view with this shape and these strides, which starts `skip` elements after `base` does.
-TensorStorageInfoPtr ViewOf(const OldTensorInfo &base, const ShapeVector &shape,
-                            const std::vector<int64_t> &strides, int64_t skip = 0);
+// Sees a tensor as lanes: the runs of elements along one axis. They are numbered as the elements
+// of the tensor without that axis would be.
+class Lanes {
+ public:
+  Lanes(const Shape &shape, int64_t dim);
 
-}  // namespace mindspore::ops::catalog
+  int64_t count() const { return count_; }
+  int64_t length() const { return length_; }
+
+  // The row-major index in the tensor of element `position` of `lane`.
+  int64_t Index(int64_t lane, int64_t position) const {
+    return (lane / step_ * length_ + position) * step_ + lane % step_;
+  }
+
+ private:
+  int64_t count_ = 1;
+  int64_t length_;
+  int64_t step_ = 1;
+};
+
+}  // namespace catalog

@@ -4,6 +4,7 @@ import pytest
 
 from harness.rebuild import Cost, rebuild
 from harness.scratch import changed, unary_op
+from harness.subjects import CATALOG
 
 CHECKS = {"OpgenSplit", "OpgenValidate"}
 
@@ -54,9 +55,9 @@ def test_a_comment_compiles_nothing(checkout, subject):
     assert set(cost.mnemonics) <= CHECKS | {"OpgenGenerate"}
 
 
-def test_an_argument_compiles_the_ops_two_layers(checkout, subject):
+def test_an_argument_compiles_the_ops_two_layers_and_a_kernel_that_takes_it(checkout, subject):
     cost = cost_of(checkout, subject, with_argument(checkout, subject, "scale"))
-    assert_costs_one_op(cost, subject, generations=1, compiles=2)
+    assert_costs_one_op(cost, subject, generations=1, compiles=3 if subject == CATALOG else 2)
 
 
 def test_a_doc_compiles_nothing(checkout, subject):

@@ -1,0 +1,14 @@
+#include "view/narrow_strides_calc.h"
+
+#include "ops/views/storage_infos.h"
+
+namespace mindspore::ops {
+
+TensorStorageInfoPtrList NarrowCalc(const PrimitivePtr &, const ValuePtrList &inputs) {
+  return catalog::StorageInfos(inputs, [](const catalog::Layout &base, const ValuePtrList &args) {
+    return catalog::Narrowed(base, GetValue<int64_t>(args[1]), GetValue<int64_t>(args[2]),
+                             GetValue<int64_t>(args[3]));
+  });
+}
+
+}  // namespace mindspore::ops
