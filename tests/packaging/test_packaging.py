@@ -1,59 +1,21 @@
 """The Python package works away from the checkout."""
 
-import os
-import shutil
-import subprocess
-import sys
 import zipfile
 
 import pytest
 
 from harness.paths import ROOT
 
-PACKAGED = ["pyproject.toml", "README.md", "LICENSE", "tools/opgen", "templates"]
-ENVIRONMENT = {
-    name: value for name, value in os.environ.items() if not name.startswith(("PYTHONPATH", "GIT_"))
-}
+DATA = ["templates/**/*.j2", "cmake/*", "runtime/include/**/*", "runtime/src/**/*", "extension/include/**/*"]
 
 
-def run(*command, cwd):
-    result = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-@pytest.fixture
-def source(tmp_path):
-    """A copy, because setuptools leaves build/ and an egg-info beside the sources."""
-    copy = tmp_path / "source"
-    copy.mkdir()
-    for path in PACKAGED:
-        if (ROOT / path).is_dir():
-            shutil.copytree(ROOT / path, copy / path, ignore=shutil.ignore_patterns("__pycache__"))
-        else:
-            shutil.copy(ROOT / path, copy)
-    return copy
-
-
-def build_wheel(source):
-    """By way of an sdist, so that this is checked too."""
-    run(sys.executable, "-m", "build", f"--outdir={source.parent}/dist", cwd=source)
-    (wheel,) = source.parent.glob("dist/*.whl")
-    return wheel
-
-
-def install_and_generate(requirement, source, opgen):
-    folder = source.parent
-    run(sys.executable, "-m", "venv", "venv", cwd=folder)
-    run("venv/bin/pip", "install", "--quiet", requirement, cwd=folder)
-    shutil.rmtree(source)
-
-    run("venv/bin/opgen", "new", "--out=ops", "scale", cwd=folder)
-    run("venv/bin/opgen", "generate", "--strict", "--out=out", "ops", cwd=folder)
+def assert_generates(shell, opgen):
+    shell("opgen", "new", "--out=ops", "scale")
+    shell("opgen", "generate", "--strict", "--out=out", "ops")
 
     # The checkout finds nothing to change.
-    assert ": 0 written, " in opgen("generate", f"--out={folder}/out", folder / "ops").stdout
-    assert run("venv/bin/opgen", "--help", cwd=folder) == opgen("--help").stdout
+    assert ": 0 written, " in opgen("generate", f"--out={shell.folder}/out", shell.folder / "ops").stdout
+    assert shell("opgen", "--help").stdout == opgen("--help").stdout
 
 
 def test_pyproject_lists_every_package():
@@ -63,18 +25,22 @@ def test_pyproject_lists_every_package():
 
 
 @pytest.mark.full
-def test_the_wheel_has_every_module_and_template_and_runs(source, opgen):
-    wheel = build_wheel(source)
-    wanted = {str(path.relative_to(source / "tools")) for path in source.glob("tools/**/*.py")}
-    wanted |= {f"opgen/{path.relative_to(source)}" for path in source.glob("templates/*/*")}
-    with zipfile.ZipFile(wheel) as archive:
+def test_the_wheel_has_every_module_template_and_header_and_runs(installed, opgen):
+    modules = [path for suffix in ("py", "bzl") for path in ROOT.glob(f"tools/opgen/**/*.{suffix}")]
+    wanted = {str(path.relative_to(ROOT / "tools")) for path in modules}
+    wanted |= {
+        f"opgen/{path.relative_to(ROOT)}" for data in DATA for path in ROOT.glob(data) if path.is_file()
+    }
+    with zipfile.ZipFile(installed.wheel) as archive:
         assert {name for name in archive.namelist() if name.startswith("opgen/")} == wanted
-    install_and_generate(wheel, source, opgen)
+    assert_generates(installed, opgen)
 
 
 @pytest.mark.full
-def test_pip_installs_from_git(source, opgen):
+def test_pip_installs_from_git(shell, opgen):
+    source = shell.copy_sources()
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
     for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "Test"]):
-        run("git", *arguments, cwd=source)
-    install_and_generate(f"git+{source.as_uri()}", source, opgen)
+        shell("git", "-C", source, *arguments)
+    shell.install(f"git+{source.as_uri()}")
+    assert_generates(shell, opgen)

@@ -25,6 +25,7 @@ _COMMANDS = {
     "explain": "opgen.mindspore.commands.explain:COMMAND",
     "docs": "opgen.mindspore.commands.docs:COMMAND",
     "kernel-meta": "opgen.fused_kernels.command:COMMAND",
+    "cmake-dir": "opgen.cmake_dir:COMMAND",
 }
 
 

@@ -22,7 +22,7 @@ def generate(arguments: Sequence[str]) -> Command:
         summary = sync_folder(
             run.sources.base / folder, run.flags.target, target.module(run), files, run.diagnostics
         )
-        run.print(f"{folder}: {summary}")
+        run.print("\n".join(sorted(files)) if run.flags.list_files else f"{folder}: {summary}")
 
     definers = (_define_target, _define_out, define_template_flags, *target.define_flags)
     return Command(
@@ -73,3 +73,5 @@ def _define_target(values: flags.FlagValues) -> None:
 
 def _define_out(values: flags.FlagValues) -> None:
     flags.DEFINE_string("out", None, "The folder to write into.", values)
+    text = "Prints every generated file's path within the folder, in place of the summary."
+    flags.DEFINE_bool("list_files", False, text, values)
