@@ -1,7 +1,7 @@
 """Prints a C++ stub, which fails by name, for each function that MindSpore's Ascend plugin wants of CANN.
 
-The plugin binds its symbols as it loads, and warns of each that it looks up in vain. The stubs are weak, so the
-functions that the stand-in does have take their place. Run it with the Python that has MindSpore.
+The plugin binds its symbols as it loads, and warns of each that it looks up in vain. The stubs are weak,
+so the functions that the stand-in has take their place. Run it with the Python that has MindSpore.
 """
 
 import importlib.util

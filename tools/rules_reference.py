@@ -141,6 +141,12 @@ def _section(symbol: Any) -> Iterator[str]:
         yield _table(header, [_attribute_row(name, public[name]) for name in names])
 
 
+def _documented(symbol: Any, name: str) -> Any:
+    """A macro that wraps the rule of its own name, which it loads as `_<name>`, is described by that rule."""
+    wrapped = None if isinstance(symbol, _Declaration) else symbol.__globals__["_" + name]
+    return wrapped if isinstance(wrapped, _Declaration) else symbol
+
+
 def page() -> str:
     modules = [_module(ROOT / "rules" / file) for file in PUBLIC_FILES]
     symbols = [(module, name) for module in modules for name in module.statements if name[0] != "_"]
@@ -152,7 +158,7 @@ def page() -> str:
         _table(["Symbol", "Load it from"], index),
     ]
     for module, name in symbols:
-        blocks += [f"## {name}", *_section(module[name])]
+        blocks += [f"## {name}", *_section(_documented(module[name], name))]
     return "\n\n".join(blocks) + "\n"
 
 

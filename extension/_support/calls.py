@@ -13,10 +13,10 @@ from mindspore.graph.api import _pynative_executor
 from mindspore.graph.jit_context import jit_context
 from mindspore.ops import Primitive
 
-from . import gradients
+from . import ascend, gradients
 from .arguments import Op
 
-_LIBRARY = str(Path(__file__).parent.with_name("_native.so"))
+_LIBRARY = str(ascend.library_in(Path(__file__).parent.parent))
 
 
 def _load(name: str) -> ModuleType:

@@ -10,6 +10,7 @@
 #include "extension/src/eager.h"
 #include "extension/src/graph.h"
 #include "include/utils/tensor_py.h"
+#include "opgen/internal/aclnn.h"
 
 // Defined if the extension's sources have a PYBIND11_MODULE(MS_EXTENSION_NAME, ...).
 extern "C" __attribute__((weak, visibility("default"))) PyObject *PyInit__native();
@@ -125,6 +126,7 @@ void ClaimName(const Op &op) {
     throw py::import_error("MindSpore or another extension already has an op named '" + name + "'. Give op '" +
                            op.name() + "' another with `class: {name: ...}`.");
   }
+  if (aclnn_support != nullptr) aclnn_support->register_graph_kernel(op);
   claimed.insert(&op);
 }
 

@@ -4,11 +4,12 @@
 #include <mutex>
 #include <utility>
 
-#include "extension/src/dtypes.h"
+#include "extension/src/boxed_arguments.h"
 #include "include/pynative/utils/pyboost/functions/auto_generate/functions.h"
 #include "include/pynative/utils/pyboost/functions/auto_grad_guard.h"
 #include "include/pynative/utils/pyboost/op_runner.h"
 #include "include/pynative/utils/runtime/op_runner.h"
+#include "opgen/internal/aclnn.h"
 #include "utils/current_state.h"
 
 namespace opgen::internal {
@@ -19,13 +20,6 @@ namespace pyboost = ms::kernel::pyboost;
 using ms::device::DeviceType;
 using ms::tensor::TensorPtr;
 using pyboost::PyBoostUtils;
-
-Scalar ScalarOf(const ms::ValuePtr &value) {
-  if (value->isa<ms::BoolImm>()) return {ms::GetValue<bool>(value)};
-  if (value->isa<ms::FP32Imm>()) return {double{ms::GetValue<float>(value)}};
-  if (value->isa<ms::FP64Imm>()) return {ms::GetValue<double>(value)};
-  return {ms::GetValue<int64_t>(value)};
-}
 
 // For a tensor on the CPU whose memory has been allocated.
 char *DataOf(const TensorPtr &tensor) {
@@ -64,9 +58,8 @@ class KernelCall {
   KernelCall(const Op &op, const ms::ValuePtrList &values)
       : op_(op),
         context_(ms::runtime::OpRunner::GetDeviceContext(DeviceType::kCPU)),
-        arguments_(values.size()) {
-    for (size_t i = 0; i < values.size(); ++i) Read(values[i], &arguments_[i]);
-    std::vector<TensorSpec> specs = op.Infer(arguments_);
+        inputs_(values) {
+    std::vector<TensorSpec> specs = op.Infer(inputs_.arguments);
     results_.resize(specs.size());
     for (size_t i = 0; i < specs.size(); ++i) {
       if (op.OverwrittenBy(i) >= 0) {
@@ -77,43 +70,26 @@ class KernelCall {
       }
       results_[i].spec = std::move(specs[i]);
     }
-    PyBoostUtils::PrepareOpInputs(context_, ms::CurrentStream::id(), inputs_);
+    PyBoostUtils::PrepareOpInputs(context_, ms::CurrentStream::id(), inputs_.tensors);
     PyBoostUtils::PrepareOpOutputs(context_, ms::CurrentStream::id(), new_outputs_);
   }
 
   const Tensors &outputs() const { return outputs_; }
 
   void Launch() {
-    PyBoostUtils::MallocOpInputs(context_, inputs_);
+    PyBoostUtils::MallocOpInputs(context_, inputs_.tensors);
     PyBoostUtils::MallocOpOutputs(context_, new_outputs_);
-    for (size_t i = 0; i < inputs_.size(); ++i) input_arguments_[i]->data = DataOf(inputs_[i]);
+    for (size_t i = 0; i < inputs_.tensors.size(); ++i) inputs_.tensor_arguments[i]->data = DataOf(inputs_.tensors[i]);
     for (size_t i = 0; i < outputs_.size(); ++i) results_[i].data = DataOf(outputs_[i]);
-    op_.Launch(arguments_, results_);
+    op_.Launch(inputs_.arguments, results_);
   }
 
  private:
-  void Read(const ms::ValuePtr &value, Argument *argument) {
-    if (auto tensor = value->cast<TensorPtr>()) {
-      argument->spec = {DTypeFromId(tensor->data_type()), tensor->shape()};
-      inputs_.push_back(std::move(tensor));
-      input_arguments_.push_back(argument);
-    } else if (const auto *sequence = value->cast_ptr<ms::ValueSequence>()) {
-      argument->items.resize(sequence->size());
-      for (size_t i = 0; i < sequence->size(); ++i) Read(sequence->value()[i], &argument->items[i]);
-    } else if (const auto *text = value->cast_ptr<ms::StringImm>()) {
-      argument->text = text->value();
-    } else if (value->isa<ms::None>()) {
-      argument->is_none = true;
-    } else {
-      argument->scalar = ScalarOf(value);
-    }
-  }
-
   const Op &op_;
   const ms::device::DeviceContext *context_;
-  Arguments arguments_, results_;
-  Tensors inputs_, outputs_, new_outputs_;
-  std::vector<Argument *> input_arguments_;
+  BoxedArguments inputs_;
+  Arguments results_;
+  Tensors outputs_, new_outputs_;
 };
 
 // Stands contiguous copies in for strided tensors, and passes writes on to the originals.
@@ -173,6 +149,13 @@ Tensors RunKernel(const Op &op, const ms::ValuePtrList &values) {
 
 Tensors RunTable(const OpTable &table, DeviceType device, const ms::ValuePtrList &values) {
   if (device == DeviceType::kCPU && table.runs_kernel_on_cpu) return RunKernel(Op::Named(table.name), values);
+  if (device == DeviceType::kAscend && table.aclnn.kernel != nullptr && aclnn_support != nullptr) {
+    const Op &op = Op::Named(table.name);
+    const PlainTensors plain(op, values, PlainTensors::Need::kNothing);
+    Tensors outputs = aclnn_support->run(op, plain.values());
+    plain.WriteBack();
+    return outputs;
+  }
   MS_LOG(EXCEPTION) << "For '" << table.name << "', the extension has no implementation for "
                     << ms::device::GetDeviceNameByType(device) << ". See the op's `dispatch` and the rule's `classes`.";
 }

@@ -1,7 +1,7 @@
 // Runs the author's kernel function as a node of a CPU graph.
 #include <cstring>
 
-#include "extension/src/graph.h"
+#include "extension/src/graph_arguments.h"
 #include "include/pynative/utils/pyboost/kernel_mod_cache.h"
 #include "kernel/cpu/cpu_kernel.h"
 
@@ -9,56 +9,6 @@ namespace opgen::internal {
 namespace {
 
 namespace ms = mindspore;
-using ms::kernel::KernelTensor;
-using KernelTensors = std::vector<KernelTensor *>;
-
-Scalar ReadScalar(KernelTensor &input) {
-  switch (input.dtype_id()) {
-    case ms::kNumberTypeBool:
-      return {input.GetValueWithCheck<bool>()};
-    case ms::kNumberTypeFloat32:
-      return {double{input.GetValueWithCheck<float>()}};
-    case ms::kNumberTypeFloat64:
-      return {input.GetValueWithCheck<double>()};
-    default:
-      return {input.GetValueWithCheck<int64_t>()};
-  }
-}
-
-Arguments ReadItems(KernelTensor &input, ms::ops::OP_DTYPE element) {
-  if (input.size() == 0) return {};
-  if (element == ms::ops::DT_INT) return ScalarArguments(input.GetValueWithCheck<std::vector<int64_t>>());
-  if (element == ms::ops::DT_FLOAT) return ScalarArguments(input.GetValueWithCheck<std::vector<float>>());
-  if (element == ms::ops::DT_BOOL) {
-    const auto bytes = input.GetValueWithCheck<std::vector<uint8_t>>();
-    return ScalarArguments(std::vector<bool>(bytes.begin(), bytes.end()));
-  }
-  MS_LOG(EXCEPTION) << "A sequence of tensors must have a fixed length in a graph.";
-}
-
-struct Reader {
-  static bool IsWhole(KernelTensor &input) {
-    const ms::TypeId type = input.type_id();
-    return type == ms::kMetaTypeNone || type == ms::kObjectTypeTuple || type == ms::kObjectTypeList;
-  }
-
-  static Argument Read(KernelTensor &input, ms::ops::OP_DTYPE type) {
-    Argument argument;
-    if (input.type_id() == ms::kMetaTypeNone) {
-      argument.is_none = true;
-    } else if (IsSequence(type)) {
-      argument.items = ReadItems(input, ElementOf(type));
-    } else if (type == ms::ops::DT_TENSOR) {
-      argument.spec = {DTypeFromId(input.dtype_id()), input.GetShapeVector()};
-      argument.data = input.device_ptr();
-    } else if (type == ms::ops::DT_STR) {
-      argument.text = input.GetValueWithCheck<std::string>();
-    } else {
-      argument.scalar = ReadScalar(input);
-    }
-    return argument;
-  }
-};
 
 class GraphKernel final : public ms::kernel::NativeCpuKernelMod {
  public:
@@ -73,10 +23,9 @@ class GraphKernel final : public ms::kernel::NativeCpuKernelMod {
 
   using NativeCpuKernelMod::Launch;
   bool Launch(const KernelTensors &inputs, const KernelTensors &, const KernelTensors &outputs) override {
-    Reader reader;
-    const Arguments arguments = GatherArguments(op_, *primitive_, inputs, reader);
+    const Arguments arguments = ReadArguments(op_, *primitive_, inputs);
     Arguments results;
-    for (KernelTensor *output : outputs) results.push_back(reader.Read(*output, ms::ops::DT_TENSOR));
+    for (KernelTensor *output : outputs) results.push_back(KernelTensorReader::Read(*output, ms::ops::DT_TENSOR));
     op_.Launch(arguments, results);
 
     // The compiler may give an in-place output memory of its own.

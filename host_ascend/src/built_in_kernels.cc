@@ -83,6 +83,9 @@ KERNEL(aclnnNeg, Tensor x, Tensor out) { Scale(x, -1, out); }
 KERNEL(aclnnAdds, Tensor x, Number term, Number alpha, Tensor out) {
   Map(out, [&](Number a) { return a + alpha * term; }, x);
 }
+KERNEL(aclnnEqScalar, Tensor x, Number other, Tensor out) {
+  Map(out, [other](Number a) { return a == other; }, x);
+}
 KERNEL(aclnnPowTensorScalar, Tensor x, Number exponent, Tensor out) {
   Map(out, [exponent](Number a) { return std::pow(a, exponent); }, x);
 }

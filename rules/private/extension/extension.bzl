@@ -13,6 +13,7 @@ load("//rules/private/pyboost:layout.bzl", "check_backends", "files_of")
 load("//rules/private/pyboost:runtime.bzl", "runtime_of")
 load("//rules/private/pyboost:selection.bzl", "require_op", "rule_overrides", "select_ops")
 load("//rules/private/pyboost:templates.bzl", "templates_for")
+load(":host_ascend.bzl", "ASCEND_ATTRS", "aclnn_entries", "ascend_soname")
 load(":visible_headers.bzl", "visible_headers")
 
 visibility("//...")
@@ -22,6 +23,9 @@ _HEADER_EXTENSIONS = ["h", "hh", "hpp", "inc"]
 
 # With MS_EXTENSION_NAME, a binding written for CustomOpBuilder compiles unchanged.
 _COPTS = ["-fPIC", "-fvisibility=hidden", "-DMS_EXTENSION_NAME=_native"]
+
+# A source may have Ascend code beside CPU code. The library for machines without CANN drops what it never calls.
+_SPLIT_COPTS = ["-ffunction-sections", "-fdata-sections"]
 
 _LAUNCHER = """\
 #!/bin/sh
@@ -91,23 +95,42 @@ def _compile_classes(ctx, build, backend):
     return compile_layer(ctx, build, build.selection.release.layers["backend"], ops, backend)
 
 def _compile(ctx, build, backends, hooks):
-    objects = compile_layer(ctx, build, build.selection.release.layers["common"], build.selection.all.values())
-    objects += [object for backend in backends for object in _compile_classes(ctx, build, backend)]
-    objects += [object for hook in hooks for object in compile_hook(ctx, build, hook)]
-    return cc_common.merge_compilation_outputs(compilation_outputs = objects + _compile_sources(ctx, build))
+    objects = [object for backend in backends for object in _compile_classes(ctx, build, backend)]
+    return objects + [object for hook in hooks for object in compile_hook(ctx, build, hook)]
 
-def _link(ctx, settings, objects, infos):
+def _link(ctx, settings, name, objects, infos, flags):
     linked = cc_common.link(
-        name = ctx.label.name + ".opgen/native",
+        name = "{}.opgen/{}".format(ctx.label.name, name),
         output_type = "dynamic_library",
-        compilation_outputs = objects,
+        compilation_outputs = cc_common.merge_compilation_outputs(compilation_outputs = objects),
         linking_contexts = [info.linking_context for info in infos],
-        user_link_flags = settings.linkopts,
+        user_link_flags = settings.linkopts + flags,
         **settings.tools
     ).library_to_link
-    library = ctx.actions.declare_file(ctx.label.name + "/_native.so")
+    library = ctx.actions.declare_file("{}/_{}.so".format(ctx.label.name, name))
     ctx.actions.symlink(output = library, target_file = linked.resolved_symlink_dynamic_library or linked.dynamic_library)
     return library
+
+def _libraries(ctx, build, backends, hooks, deps):
+    """One that loads anywhere and, for Ascend, a second that has all of the first and loads only where there is CANN."""
+    ascend_hooks = [hook for hook in hooks if list(hook.backends) == ["ascend"]]
+    other_hooks = [hook for hook in hooks if hook not in ascend_hooks]
+    objects = compile_layer(ctx, build, build.selection.release.layers["common"], build.selection.all.values())
+    objects += _compile(ctx, build, [backend for backend in backends if backend != "ascend"], other_hooks) + _compile_sources(ctx, build)
+    infos = [hook.cc_info for hook in other_hooks] + [dep[CcInfo] for dep in deps]
+    if not ctx.attr._ascend:
+        return [_link(ctx, build.settings, "native", objects, infos, [])]
+    return [
+        _link(ctx, build.settings, "native", objects, infos, ["-Wl,--gc-sections"]),
+        _link(
+            ctx,
+            build.settings,
+            "native_ascend",
+            objects + _compile(ctx, build, ["ascend"], ascend_hooks),
+            [hook.cc_info for hook in ascend_hooks] + infos + [ctx.attr._ascend[CcInfo]],
+            ["-Wl,-soname," + ascend_soname(ctx)],
+        ),
+    ]
 
 def _launcher(ctx, package_file):
     launcher = ctx.actions.declare_file(ctx.label.name + ".python")
@@ -135,7 +158,8 @@ def _mindspore_extension_impl(ctx):
     hooks = [hook for of_op in selection.hooks.values() for hook in of_op]
     checks = check_ops(ctx, selection, runtime.wheel_index, _naming_flags(ctx, ops))
 
-    deps = ctx.attr.deps + runtime.support + ([ctx.attr._ascend] if "ascend" in backends else [])
+    deps = ctx.attr.deps + runtime.support
+    ascend = [ctx.attr._ascend] if ctx.attr._ascend else []
     build = BuildInfo(
         settings = cc_settings(ctx),
         selection = selection,
@@ -143,20 +167,20 @@ def _mindspore_extension_impl(ctx):
         folder = ctx.label.name + ".opgen",
         shards = shard_count(ctx, ctx.attr.shards),
         # A signature that differs gets its located error before the compiler has anything to say of it.
-        contexts = [dep[CcInfo].compilation_context for dep in deps] + [cc_common.create_compilation_context(headers = checks.against_wheel)],
-        copts = _COPTS,
+        contexts = [dep[CcInfo].compilation_context for dep in deps + ascend] + [cc_common.create_compilation_context(headers = checks.against_wheel)],
+        copts = _COPTS + (_SPLIT_COPTS if ascend else []),
     )
-    infos = [hook.cc_info for hook in hooks] + [dep[CcInfo] for dep in deps]
-    library = _link(ctx, build.settings, _compile(ctx, build, backends, hooks), infos)
+    libraries = _libraries(ctx, build, backends, hooks, deps)
     python = _python_files(ctx, selection)
 
-    runfiles = ctx.runfiles(python + [library, ctx.file._python])
+    runfiles = ctx.runfiles(python + libraries + [ctx.file._python])
     return [
         DefaultInfo(
-            files = depset(python + [library]),
-            executable = _launcher(ctx, library),
+            files = depset(python + libraries),
+            executable = _launcher(ctx, libraries[0]),
             runfiles = runfiles.merge_all([dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps]),
         ),
+        aclnn_entries(ctx, selection, _naming_flags(ctx, ops)),
         OutputGroupInfo(
             generated_sources = depset(python[:2] + files_of(ops.values(), runtime.release.op_files.keys(), backends)),
             _validation = depset(transitive = [checks.between_ops, checks.against_wheel]),
@@ -173,13 +197,13 @@ downloads the MindSpore wheel, unless `OPGEN_MINDSPORE_PYTHON` names an interpre
 ```starlark
 mindspore_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = "backward.py")
 ```""",
-    attrs = GENERATOR_ATTRS | HOOK_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | {
+    attrs = GENERATOR_ATTRS | HOOK_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | {
         "backward": attr.label(doc = "A Python file with an `<op>_backward` for each op that has a gradient.", allow_single_file = [".py"]),
         "classes": attr.string_list(
             doc = """The backends, of `ascend`, `gpu` and `cpu`, to compile for. Ops run on the CPU in any case, but on Ascend
-and GPU only if those are listed.""",
+and GPU only if those are listed. With `ascend`, `<name>.host_ascend` runs Python over the [stand-ins for CANN](ascend.md).""",
         ),
-        "deps": attr.label_list(doc = "C++ libraries that `srcs` use, and CANN's headers for `ascend`.", providers = [CcInfo]),
+        "deps": attr.label_list(doc = "C++ libraries that `srcs` use.", providers = [CcInfo]),
         "ops": attr.label_list(doc = "The `op_library` targets to build.", providers = [OpInfo, LibrariesInfo], mandatory = True, allow_empty = False),
         "prefix": attr.string(doc = "Starts the name of each op's class, such as `My` for `MyAdd`, to keep it apart from built-in ones."),
         "replaces": attr.string_list(
@@ -191,7 +215,6 @@ without any on the CPU.""",
             doc = "The hand-written C++ sources and headers. Each source is compiled on its own.",
             allow_files = ["." + extension for extension in _SOURCE_EXTENSIONS + _HEADER_EXTENSIONS],
         ),
-        "_ascend": attr.label(default = "@opgen_mindspore//:ascend"),
         "_python": attr.label(default = "@opgen_mindspore//:python", allow_single_file = True),
         "_python_support": attr.label(default = "//extension:python_support"),
         "_runtime": attr.label(default = "//extension:mindspore"),

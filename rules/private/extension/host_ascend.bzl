@@ -3,6 +3,7 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit")
+load("//rules/private/pyboost:aggregate.bzl", "read_all_ops")
 
 visibility("//...")
 
@@ -27,6 +28,55 @@ _CANN_LIBRARIES = [
     "platform",
     "runtime",
 ]
+
+def _if_ascend(classes):
+    """So that no other extension fetches CANN's headers."""
+    return Label("//extension/ascend") if "ascend" in classes else None
+
+# What mindspore_extension needs for `ascend_soname` and `aclnn_entries`, and for its Ascend library.
+ASCEND_ATTRS = {
+    "_ascend": attr.label(default = _if_ascend, providers = [CcInfo]),
+    "_entries_template": attr.label(default = "//templates:host-ascend"),
+}
+
+def ascend_soname(ctx):
+    """Gives the name by which the stand-in finds a package's Ascend library among those that are loaded.
+
+    Args:
+      ctx: The context of a mindspore_extension.
+
+    Returns:
+      A string.
+    """
+    return "libopgen_ascend_{}.so".format(ctx.label.name)
+
+def aclnn_entries(ctx, selection, flags):
+    """Declares the source of the entry points that a package's ops have on the stand-in.
+
+    Args:
+      ctx: The context of a mindspore_extension.
+      selection: From `select_ops`.
+      flags: `--prefix` and `--replaces`.
+
+    Returns:
+      An AclnnEntriesInfo.
+    """
+    if not ctx.attr._ascend:
+        return AclnnEntriesInfo(source = None)
+    source = ctx.actions.declare_file(ctx.label.name + ".opgen/aclnn_entries.cc")
+    templates = ctx.attr._entries_template[DefaultInfo].files
+    read_all_ops(
+        ctx,
+        selection,
+        "mindspore.releases.v2_10.actions:ACLNN_ENTRIES",
+        flags = flags + ["--library=" + ascend_soname(ctx)],
+        templates = struct(built_in = templates, overrides = depset(), all = templates),
+        inputs = [("aclnn", op_file.slice) for library in selection.libraries for op_file in library.op_files],
+        outputs = [source],
+        mnemonic = "OpgenAclnnEntries",
+        progress_message = "Generating the aclnn entry points of %{label}",
+    )
+    return AclnnEntriesInfo(source = source)
 
 def _entry_library(ctx, source):
     settings = cc_settings(ctx)

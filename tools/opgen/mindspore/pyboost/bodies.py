@@ -52,6 +52,10 @@ def aclnn_kernel(op: Op, options: Options) -> str:
     return options.aclnn.get(op.class_name, f"aclnn{op.class_name}")
 
 
+def takes_cube_math_type(op: Op) -> bool:
+    return op.class_name in _CUBE_CLASSES
+
+
 def lower_body(op: Op, call: Call, backend: Backend, release: Release, options: Options) -> Body | None:
     """`op` is as its YAML has it, so that a prefix changes the name of no kernel."""
     kind = kind_of(op, backend, release.cpu_calls_kernel_function and op.name not in options.replaces)
@@ -87,5 +91,5 @@ def lower_body(op: Op, call: Call, backend: Backend, release: Release, options: 
         arguments=arguments,
         trailing_arguments="".join([f", {argument}" for argument in arguments]),
         tensors=[arguments[p.index] for p in prepared],
-        takes_cube_math_type=op.class_name in _CUBE_CLASSES,
+        takes_cube_math_type=takes_cube_math_type(op),
     )

@@ -12,6 +12,7 @@ from opgen.mindspore.model import Doc, Op
 from opgen.mindspore.pyboost.options import define_built_in_flags, options_of
 from opgen.mindspore.reader import read_ops
 from opgen.mindspore.releases.v2_10 import RELEASE
+from opgen.mindspore.releases.v2_10.aclnn_entries import aclnn_entries
 from opgen.mindspore.releases.v2_10.checks import check_ops
 from opgen.mindspore.releases.v2_10.package import own_ops
 from opgen.mindspore.releases.v2_10.python_files import python_files
@@ -40,9 +41,18 @@ def _package(run: Run) -> None:
     run.write({path: files[path.rpartition("/")[2]] for path in run.flags.output})
 
 
+def _aclnn_entries(run: Run) -> None:
+    slices = [json.loads(run.sources.read_generated(path)) for path in run.flags.aclnn]
+    options = options_of(run, {name: kernel for names in slices for name, kernel in names.items()})
+    source = aclnn_entries(run.renderer("host-ascend"), _read_ops(run), options, run.flags.library)
+    run.write(dict.fromkeys(run.flags.output, source))
+
+
 def _define_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_spaceseplist("selected", [], PRIVATE, flag_values=values)
     flags.DEFINE_string("wheel_index", None, PRIVATE, values)
+    flags.DEFINE_string("library", None, PRIVATE, values)
+    flags.DEFINE_multi_string("aclnn", [], PRIVATE, values)
     flags.DEFINE_multi_string("doc", [], PRIVATE, values)
     flags.DEFINE_multi_string("output", [], PRIVATE, values)
 
@@ -50,4 +60,7 @@ def _define_flags(values: flags.FlagValues) -> None:
 CHECK = Command(PRIVATE, "OP_FILE...", _check, (_define_flags, define_built_in_flags))
 PACKAGE = Command(
     PRIVATE, "OP_FILE...", _package, (_define_flags, define_built_in_flags, define_template_flags)
+)
+ACLNN_ENTRIES = Command(
+    PRIVATE, "OP_FILE...", _aclnn_entries, (_define_flags, define_built_in_flags, define_template_flags)
 )

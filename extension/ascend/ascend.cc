@@ -1,0 +1,16 @@
+// All of a package's generic Ascend code, as one unit: MindSpore's headers are most of the cost of compiling it.
+#include "extension/ascend/eager_launch.cc"
+#include "extension/ascend/graph_launch.cc"
+#include "opgen/internal/ascend_exports.h"
+
+namespace opgen::internal {
+
+static const AclnnSupport kSupport = {RunAclnn, RegisterAclnnGraphKernel};
+static const bool kIsInstalled = (aclnn_support = &kSupport);
+
+const AscendExports kOpgenAscendExports = {
+    [](const char *name) { return &Op::Named(name).table(); },
+    [](DType dtype) -> int64_t { return IdOf(dtype); },
+};
+
+}  // namespace opgen::internal

@@ -1,0 +1,78 @@
+// Launches an op's aclnn kernel as a node of an Ascend graph.
+#include "extension/ascend/executor.h"
+#include "extension/src/graph_arguments.h"
+#include "kernel/ascend/aclnn/kernel_mod_impl/aclnn_kernel_mod.h"
+#include "opgen/internal/aclnn.h"
+
+namespace opgen::internal {
+namespace {
+
+namespace ms = mindspore;
+
+std::string KernelOf(const OpTable &table) {
+  return table.aclnn.kernel != nullptr ? table.aclnn.kernel : std::string("aclnn") + table.class_name;
+}
+
+class AclnnGraphKernel final : public ms::kernel::AclnnKernelMod {
+ public:
+  explicit AclnnGraphKernel(const Op &op)
+      : AclnnKernelMod(KernelOf(op.table())), op_(op), cache_(op_type_, capacity_) {}
+
+  // MindSpore calls it whenever a shape or a value has changed.
+  void GetWorkSpaceInfo(const KernelTensors &inputs, const KernelTensors &outputs) override {
+    arguments_ = ReadArguments(op_, *primitive_, inputs);
+    const std::vector<TensorSpec> specs = op_.Infer(arguments_);
+    bounded_.clear();
+    for (size_t i = 0; i < specs.size(); ++i) {
+      if (DependsOnData(specs[i].shape)) bounded_.push_back(i);
+    }
+    planned_ = cache_.For(OperandsFrom(inputs, outputs));
+    const size_t size = planned_->workspace_size();
+    SetWorkspaceSizeList(size == 0 ? std::vector<size_t>() : std::vector<size_t>{size});
+  }
+
+  bool Launch(const KernelTensors &inputs, const KernelTensors &workspace, const KernelTensors &outputs,
+              void *stream) override {
+    const Operands<KernelTensor *> operands = OperandsFrom(inputs, outputs);
+    if (!planned_->is_repeatable()) planned_ = cache_.For(operands);
+    planned_->Run(AddressesOf(operands), workspace.empty() ? nullptr : workspace[0]->device_ptr(), stream);
+    return bounded_.empty() || acl::AscendStreamMng::GetInstance().SyncStream(stream);
+  }
+
+  bool IsNeedUpdateOutputShapeAndSize() override { return !bounded_.empty(); }
+
+  void UpdateOutputShapeAndSize(const KernelTensors &, const KernelTensors &outputs) override {
+    for (const size_t i : bounded_) {
+      const TensorSpec spec{DTypeFromId(outputs[i]->dtype_id()), planned_->ShapeOf(op_.table(), i)};
+      outputs[i]->SetShapeVector(spec.shape);
+      outputs[i]->set_size(spec.size() * ElementSize(spec.dtype));
+    }
+  }
+
+ private:
+  Operands<KernelTensor *> OperandsFrom(const KernelTensors &inputs, const KernelTensors &outputs) const {
+    KernelTensors tensors;
+    std::copy_if(inputs.begin(), inputs.end(), std::back_inserter(tensors),
+                 [](const KernelTensor *input) { return input->type_id() == ms::kObjectTypeTensorType; });
+    return OperandsOf(op_.table(), arguments_, tensors, outputs);
+  }
+
+  const Op &op_;
+  ExecutorCache cache_;
+  std::shared_ptr<Executor> planned_;
+  Arguments arguments_;
+  std::vector<size_t> bounded_;  // The outputs whose size depends on the data.
+};
+
+void RegisterAclnnGraphKernel(const Op &op) {
+  // A view or a customize function may stand for a kernel of any signature. If its author wrote a kernel function
+  // that nothing else needs, that is there for graphs, and says that the signature is the op's.
+  const bool has_kernel_for_graphs = op.has_kernel() && !op.table().runs_kernel_on_cpu;
+  if (op.table().aclnn.kernel == nullptr && !has_kernel_for_graphs) return;
+  auto &factory = ms::kernel::Factory<ms::kernel::AclnnKernelMod>::Instance();
+  if (factory.IsRegistered(op.table().class_name)) return;
+  factory.Register(op.table().class_name, [&op] { return std::make_shared<AclnnGraphKernel>(op); });
+}
+
+}  // namespace
+}  // namespace opgen::internal

@@ -1,0 +1,2 @@
+Blend: aclnnAdd
+Larger: aclnnMatmul
