@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import catalog, chart, command_line, extension, under_bazel
+from benchmarks import catalog, chart, command_line, extension, fused_kernels, under_bazel
 from benchmarks.measuring import MINDSPORE, Row
 
 _PARTS = {
@@ -15,6 +15,7 @@ _PARTS = {
     "bazel": under_bazel.rows,
     "catalog": catalog.rows,
     "extension": extension.rows,
+    "fused": fused_kernels.rows,
 }
 
 

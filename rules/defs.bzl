@@ -1,6 +1,7 @@
 """The public rules of rules_opgen."""
 
-load("//rules/private:fused_kernel.bzl", _fused_kernel_library = "fused_kernel_library")
+load("//rules/private/fused_kernels:cc_library.bzl", _fused_kernel_cc_library = "fused_kernel_cc_library")
+load("//rules/private/fused_kernels:launch.bzl", _fused_kernel_library = "fused_kernel_library")
 load("//rules/private:op_docs.bzl", _op_docs = "op_docs")
 load("//rules/private:op_library.bzl", _op_library = "op_library")
 load("//rules/private:paddle.bzl", _paddle_cc_library = "paddle_cc_library")
@@ -16,6 +17,7 @@ load("//rules/private/pyboost:sources.bzl", _pyboost_sources = "pyboost_sources"
 OpInfo = _OpInfo
 executorch_cc_library = _executorch_cc_library
 executorch_selection_headers = _executorch_selection_headers
+fused_kernel_cc_library = _fused_kernel_cc_library
 fused_kernel_library = _fused_kernel_library
 mindspore_extension = _mindspore_extension
 op_docs = _op_docs

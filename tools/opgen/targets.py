@@ -17,6 +17,7 @@ MODULES = {
     "mindspore-2.10": "opgen.mindspore.releases.v2_10",
     "executorch": "opgen.executorch.target",
     "paddle": "opgen.paddle.target",
+    "fused-kernel": "opgen.fused_kernels.target",
 }
 
 

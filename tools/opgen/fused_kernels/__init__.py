@@ -1,1 +1,1 @@
-"""Launch metadata for the fused kernels that MindSpore's graph compiler describes in JSON."""
+"""Fused kernels, as MindSpore's graph compiler describes them: their C++, and their launch metadata."""

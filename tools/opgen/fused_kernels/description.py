@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from opgen.diagnostics import Diagnostics, InputError, did_you_mean
+from opgen.diagnostics import Diagnostics, InputError
+from opgen.fused_kernels.fields import as_string, inplace_target, require, string_field
 from opgen.nodes import Mapping, Node, Scalar
 
-_KEYS = ("op", "op_desc", "input_desc", "output_desc", "name", "tensor_name")
 _SPECIAL_FUSIONS = ("buffer_stitch", "parallel_fusion")
 _ORIGINAL_NAMES = ("orig_input_names", "orig_output_names")
 
@@ -42,23 +42,23 @@ def read_description(root: Node, diagnostics: Diagnostics) -> Description:
     inputs: list[Scalar] = []
     for node in _items(body, "op_desc", diagnostics):
         with diagnostics.recover():
-            ops.append(_field(node, "name", "an op").text)
+            ops.append(string_field(node, "name", "an op").text)
     for node in _items(body, "input_desc", diagnostics) if body.get("input_desc") else []:
         with diagnostics.recover():
             inputs += [
-                _field(item, "tensor_name", "an input") for item in node.as_list("an item of 'input_desc'")
+                string_field(item, "tensor_name", "an input")
+                for item in node.as_list("an item of 'input_desc'")
             ]
     for node in _items(body, "output_desc", diagnostics):
         with diagnostics.recover():
-            name = _field(node, "tensor_name", "an output")
-            target = node.as_mapping("an output").get("inplace_to")
-            outputs.append(Output(name, target if isinstance(target, Scalar) and not target.plain else None))
+            name = string_field(node, "tensor_name", "an output")
+            outputs.append(Output(name, inplace_target(node.as_mapping("an output"))))
     in_place = next((output.inplace_to for output in outputs if output.inplace_to), None)
     original_inputs, original_outputs = (
         _original_names(body, attribute, in_place) if in_place else () for attribute in _ORIGINAL_NAMES
     )
     return Description(
-        name=_field(body, "op", "a description"),
+        name=string_field(body, "op", "a description"),
         ops=tuple(ops),
         inputs=tuple(inputs),
         outputs=tuple(outputs),
@@ -73,20 +73,20 @@ def read_op_table(root: Node, diagnostics: Diagnostics) -> dict[str, str]:
     table = {}
     for op, node in root.as_mapping("an op table"):
         with diagnostics.recover():
-            table[op.text] = _field(node, "kernel_name", f"op {op.describe()}").text
+            table[op.text] = string_field(node, "kernel_name", f"op {op.describe()}").text
     return table
 
 
 def _original_names(body: Mapping, attribute: str, needed_by: Scalar) -> tuple[str, ...]:
     listed = body.get("global_attrs")
     nodes = listed.as_list("'global_attrs'") if listed else []
-    attributes = {_field(node, "name", "an attribute").text: node for node in nodes}
+    attributes = {string_field(node, "name", "an attribute").text: node for node in nodes}
     if attribute not in attributes:
         raise InputError(needed_by.location, f"an in-place output needs '{attribute}' in 'global_attrs'")
-    value = _require(attributes[attribute], "value", f"'{attribute}'")
+    value = require(attributes[attribute], "value", f"'{attribute}'")
     names: dict[str, None] = {}
     for node in value.as_list(f"'{attribute}'"):
-        name = _string(node, "a tensor's name")
+        name = as_string(node, "a tensor's name")
         if name.text in names:
             raise InputError(name.location, f"'{attribute}' has {name.describe()} twice")
         names[name.text] = None
@@ -95,26 +95,5 @@ def _original_names(body: Mapping, attribute: str, needed_by: Scalar) -> tuple[s
 
 def _items(body: Mapping, key: str, diagnostics: Diagnostics) -> list[Node]:
     with diagnostics.recover():
-        return _require(body, key, "a description").as_list(f"'{key}'")
+        return require(body, key, "a description").as_list(f"'{key}'")
     return []
-
-
-def _require(node: Node, key: str, what: str) -> Node:
-    body = node.as_mapping(what)
-    if key not in body:
-        typo = next(
-            (name for name, _ in body if name.text not in _KEYS and did_you_mean(name.text, [key])), None
-        )
-        hint = f"; did you mean '{key}' for {typo.describe()}?" if typo else ""
-        raise InputError((typo or body).location, f"{what} has no '{key}'{hint}")
-    return body.entries[key][1]
-
-
-def _field(node: Node, key: str, what: str) -> Scalar:
-    return _string(_require(node, key, what), f"'{key}'")
-
-
-def _string(node: Node, what: str) -> Scalar:
-    if not isinstance(node, Scalar) or node.plain:
-        raise node.mismatch(what, "a string")
-    return node

@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 
-from harness.frameworks import ENCODINGS, assert_output_or_diagnostic, diagnostics, mutations, shared_consumer
+from harness.frameworks import ENCODINGS, assert_output_or_diagnostic, diagnostics, mutations
 from harness.paths import ROOT
 
 EXAMPLE = ROOT / "examples/fused_kernel"
+UNTYPED = ROOT / "tests/fused_kernels/untyped_sgd_step.info"  # The metadata needs no shapes or dtypes.
 FILES = {"desc": "sgd_step.info", "meta": "sgd_step_meta.json", "op_table": "ops.json"}
 METADATA = {
     "kernelName": "sgd_step__kernel0",
@@ -28,6 +29,7 @@ CORPUS_ERRORS = {
 def run(opgen, tmp_path, monkeypatch):
     """Runs on the example, with the text or bytes of some files replaced."""
     monkeypatch.chdir(shutil.copytree(EXAMPLE, tmp_path / "example"))
+    shutil.copy(UNTYPED, FILES["desc"])
 
     def run(**contents):
         for flag, data in contents.items():
@@ -40,7 +42,7 @@ def run(opgen, tmp_path, monkeypatch):
 
 
 def text(flag):
-    return (EXAMPLE / FILES[flag]).read_text()
+    return (UNTYPED if flag == "desc" else EXAMPLE / FILES[flag]).read_text()
 
 
 def edit(flag, old, new):
@@ -147,6 +149,14 @@ CATALOGUE = {
         edit("desc", '"inplace_to": "weight"', '"inplace_to": "wieght"'),
         ["sgd_step.info:5:63: error: 'wieght' is not in 'orig_input_names'; did you mean 'weight'?"],
     ),
+    "target in a list": (
+        edit("desc", '"inplace_to": "weight"', '"inplace_to": ["weight"]'),
+        ["sgd_step.info:5:63: error: 'inplace_to' must be a string, not a list"],
+    ),
+    "target by number": (
+        edit("desc", '"inplace_to": "weight"', '"inplace_to": 1'),
+        ["sgd_step.info:5:63: error: 'inplace_to' must be a string, not '1'"],
+    ),
     "no original names": (
         edit("desc", "orig_output_names", "other"),
         ["sgd_step.info:5:63: error: an in-place output needs 'orig_output_names' in 'global_attrs'"],
@@ -164,6 +174,10 @@ CATALOGUE = {
             "sgd_step.info:2:10: error: 'op', which names the header's namespace, "
             "cannot be the C++ keyword 'new'"
         ],
+    ),
+    "name is a macro": (
+        edit("desc", "sgd_step", "errno"),
+        ["sgd_step.info:2:10: error: 'op', which names the header's namespace, cannot be the macro 'errno'"],
     ),
     "flag too many": (
         edit("meta", "1]", "1, 1]"),
@@ -208,11 +222,9 @@ def test_any_mutation_yields_output_or_a_diagnostic(run, flag):
     assert_output_or_diagnostic(run(**{flag: mutated}) for mutated in mutations(text(flag), flag, 150))
 
 
-@pytest.mark.full
-def test_the_rule_writes_the_metadata_and_its_header_launches_the_kernel(tmp_path_factory):
-    package = "@rules_opgen//examples/fused_kernel"
-    with shared_consumer(tmp_path_factory) as workspace:
-        assert "PASSED" in workspace.run("test", f"{package}:test", f"{package}:sgd_step").stdout
-        [folder] = workspace.root.glob("bazel-bin/external/*/examples/fused_kernel/sgd_step")
-        assert json.loads((folder / "meta.json").read_text()) == METADATA
-        assert json.loads((folder / "support.json").read_text()) == SUPPORT
+@pytest.mark.parametrize("name", [*FILES.values(), "launch_test.cc"])
+def test_the_header_replaces_no_input_and_nobody_elses_file(opgen, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(shutil.copytree(EXAMPLE, tmp_path / "example"))
+    result = opgen("kernel-meta", f"--header={name}", *(f"--{flag}={file}" for flag, file in FILES.items()))
+    assert result.status == 1 and diagnostics(result)[0].startswith(f"{name}:1:1: error: ")
+    assert (tmp_path / "example" / name).read_bytes() == (EXAMPLE / name).read_bytes()

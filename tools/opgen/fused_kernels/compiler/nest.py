@@ -1,0 +1,156 @@
+"""The loop nest that runs a stage, in the terms of templates/fused-kernels/stage.j2.
+
+uniforms                     values that are the same everywhere
+for each task:               independent of each other, so threads can share them
+  for each sweep:            one more after each reduction that something waits for
+    fill accumulators
+    for the serial loops:    the reduced loops outside the tile
+      gathers                bring scattered operands into the tile's order
+      widen                  float16 operands, a tile at a time
+      invariants
+      for each lane:         the tile, as one contiguous loop for the C++ compiler to vectorise
+        steps, stores
+      narrow                 float16 results
+    fold accumulators        from a value for each lane to one for each row
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from opgen.fused_kernels.compiler.dtypes import DType, Number
+from opgen.fused_kernels.compiler.functions import Function
+from opgen.fused_kernels.compiler.graph import Buffer
+
+_LARGE_POINTS = 1 << 14  # Below this, a copy for each instruction set is not worth its compile time.
+_POINTS_PER_THREAD = 1 << 17  # Starting a thread takes about as long.
+
+
+class Strips(NamedTuple):
+    """A loop of `total` points, cut into strips that loop number `counter` counts. The last is short."""
+
+    counter: int
+    total: int
+
+
+class Loop(NamedTuple):
+    number: int
+    extent: int
+    is_reduced: bool
+    strips: Strips | None = None
+
+
+class Element(NamedTuple):
+    """The index is the sum of each loop's counter times its stride, and perhaps of the lane."""
+
+    buffer: Buffer
+    strides: dict[Loop, int]
+    by_lane: bool = False
+
+
+class Apply(NamedTuple):
+    function: Function
+    operands: tuple[Step, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Step:
+    """A named value."""
+
+    number: int
+    dtype: DType
+    source: Number | Element | Apply
+
+
+class Store(NamedTuple):
+    to: Element
+    step: Step
+
+
+class Copy(NamedTuple):
+    to: Element
+    source: Element
+
+
+class Accumulator(NamedTuple):
+    buffer: Buffer
+    function: Function
+    identity: Number
+
+
+@dataclass
+class Sweep:
+    serial: tuple[Loop, ...]
+    tile: tuple[Loop, ...]
+    accumulators: list[Accumulator] = field(default_factory=list)
+    gathers: list[Copy] = field(default_factory=list)
+    widened: list[Copy] = field(default_factory=list)
+    invariants: list[Step] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    stores: list[Store] = field(default_factory=list)
+    narrowed: list[Copy] = field(default_factory=list)
+
+    @property
+    def lanes(self) -> int:
+        return points(self.tile)
+
+    @property
+    def folds(self) -> list[tuple[int, int, int]]:
+        """Each reduced loop of the tile, with the number of lanes outside and inside it at its turn."""
+        return [
+            (points(kept(self.tile[:position])), loop.extent, points(self.tile[position + 1 :]))
+            for position, loop in enumerate(self.tile)
+            if loop.is_reduced
+        ]
+
+
+class Access(NamedTuple):
+    """Of memory that outlives the nest."""
+
+    buffer: Buffer
+    strides: dict[Loop, int]
+    sweep: int
+    is_write: bool
+
+
+@dataclass
+class Nest:
+    outer: tuple[Loop, ...]
+    points: int
+    locals: list[Buffer] = field(default_factory=list)
+    uniforms: list[Step] = field(default_factory=list)
+    sweeps: list[Sweep] = field(default_factory=list)
+    accesses: list[Access] = field(default_factory=list)
+
+    @property
+    def tasks(self) -> int:
+        return points(self.outer)
+
+    @property
+    def task_loops(self) -> list[tuple[Loop, int]]:
+        """Each outer loop, with the number of tasks in one of its turns."""
+        return [(loop, points(self.outer[position + 1 :])) for position, loop in enumerate(self.outer)]
+
+    @property
+    def buffers(self) -> dict[Buffer, bool]:
+        """Whether each is written."""
+        written = {access.buffer for access in self.accesses if access.is_write}
+        return {access.buffer: access.buffer in written for access in self.accesses}
+
+    @property
+    def is_large(self) -> bool:
+        return self.points >= _LARGE_POINTS
+
+    @property
+    def worthwhile_threads(self) -> int:
+        return min(self.tasks, self.points // _POINTS_PER_THREAD)
+
+
+def points(loops: tuple[Loop, ...]) -> int:
+    return math.prod(loop.extent for loop in loops)
+
+
+def kept(loops: tuple[Loop, ...]) -> tuple[Loop, ...]:
+    return tuple(loop for loop in loops if not loop.is_reduced)
