@@ -117,6 +117,11 @@ def test_dispatch_names_the_fallback_of_an_entry_without_kernels(dump, write, ke
     }
 
 
+def test_dispatch_gives_way_to_the_kernels_of_another_file(dump, write):
+    entry = {"func": "demo::count_above(Tensor x, float limit) -> int", "dispatch": {"CPU": "for_pytorch"}}
+    assert dump("--strict", EXAMPLE, write("custom_ops.yaml", [entry])) == dump(EXAMPLE)
+
+
 def test_the_order_of_the_files_changes_no_byte(generate, write):
     """They have one stem, and share an op that comes first in one and last in the other."""
     scale, best, count = yaml.safe_load(EXAMPLE.read_text())

@@ -14,7 +14,7 @@ from opgen.diagnostics import Diagnostics, InputError, Note
 from opgen.executorch.aten import AtenSchemas
 from opgen.executorch.keys import rows_of
 from opgen.executorch.model import Entry, Row
-from opgen.executorch.reader import read_entries
+from opgen.executorch.reader import named_kernel, read_entries
 from opgen.executorch.selection.choice import define_selection_flags, select
 from opgen.executorch.selection.model import Selection
 from opgen.sources import locate
@@ -54,6 +54,7 @@ def load_index(run: Run, paths: Sequence[str]) -> Index:
             )
     if aten_path and not all(entry.schema for entry in entries):
         entries = _with_schemas(entries, AtenSchemas(run.sources.read(aten_path)), run.diagnostics)
+    entries = _with_dispatched_kernels(entries, run.diagnostics)
     rows = _merge(entries, run.flags.override, run.flags.keys == "upstream", run.diagnostics)
     return Index(paths, *select(run, entries, rows))
 
@@ -81,6 +82,8 @@ def _without_repeats(entries: list[Entry], diagnostics: Diagnostics) -> list[Ent
 
 
 def _meaning(entry: Entry) -> object:
+    if entry.dispatched and not entry.kernels:
+        return entry.schema, entry.dispatched.text
     return entry.schema, [
         (
             kernel.written.text,
@@ -96,6 +99,24 @@ def _with_schemas(entries: list[Entry], aten: AtenSchemas, diagnostics: Diagnost
         with diagnostics.recover():
             found.append(entry if entry.schema else replace(entry, schema=aten.find(entry.op, entry.written)))
     return found
+
+
+def _with_dispatched_kernels(entries: list[Entry], diagnostics: Diagnostics) -> list[Entry]:
+    """`dispatch` gives the fallback of an op that has `kernels` in no file. Else it is there for PyTorch."""
+    listed: dict[str, set[str]] = {}
+    for entry in entries:
+        listed.setdefault(entry.op, set()).update(kernel.written.text for kernel in entry.kernels)
+    completed = []
+    for entry in entries:
+        with diagnostics.recover():
+            name, kernels = entry.dispatched, entry.kernels
+            if name and not listed[entry.op]:
+                kernels = (named_kernel(name, "a kernel's name", ()),)
+            elif name and name.text not in listed[entry.op]:
+                message = f"{name.quoted} is not registered, as 'kernels' takes the place of 'dispatch'"
+                diagnostics.warn("unused-entry", name.location, message)
+            completed.append(replace(entry, kernels=kernels))
+    return completed
 
 
 def _merge(entries: list[Entry], override: bool, upstream: bool, diagnostics: Diagnostics) -> list[Row]:

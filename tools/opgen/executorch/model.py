@@ -45,6 +45,7 @@ class Entry:
     op: str
     schema: Schema | None
     kernels: tuple[Kernel, ...]
+    dispatched: Word | None  # The name of the CPU kernel in `dispatch`.
     written: Word
     body: Mapping
 

@@ -60,16 +60,10 @@ def _entry(body: Mapping, diagnostics: Diagnostics) -> Entry:
     schema = parse_schema(written) if key == "func" else None
     op = schema.op if schema else parse_op_name(written)
     dispatched = _dispatched(body)
-    if listed and listed.as_list("'kernels'"):
-        if dispatched and dispatched.text not in {kernel.written.text for kernel in kernels}:
-            message = f"{dispatched.quoted} is not registered, as 'kernels' takes the place of 'dispatch'"
-            diagnostics.warn("unused-entry", dispatched.location, message)
-    elif dispatched:
-        kernels.append(_named_kernel(dispatched, "a kernel's name", ()))
-    else:
+    if not dispatched and not (listed and listed.as_list("'kernels'")):
         lacks = "no 'kernels', and no CPU kernel in 'dispatch'" if "dispatch" in body else "no 'kernels'"
         diagnostics.warn("no-kernels", written.location, f"'{op}' has {lacks}, so nothing is registered")
-    return Entry(op, schema, tuple(kernels), written, body)
+    return Entry(op, schema, tuple(kernels), dispatched, written, body)
 
 
 def _dispatched(body: Mapping) -> Word | None:
@@ -127,10 +121,10 @@ def _kernel(body: Mapping, types: _Aliases[str], orders: _Aliases[int], diagnost
             arg_meta.append(TensorMeta(Word(name.text, name).cut(0), type_alias, types[type_alias], order))
 
     written = Word.of(body.require("kernel_name", "this kernel"), "'kernel_name'")
-    return _named_kernel(written, "'kernel_name'", tuple(arg_meta))
+    return named_kernel(written, "'kernel_name'", tuple(arg_meta))
 
 
-def _named_kernel(written: Word, what: str, arg_meta: tuple[TensorMeta, ...]) -> Kernel:
+def named_kernel(written: Word, what: str, arg_meta: tuple[TensorMeta, ...]) -> Kernel:
     *levels, function = parts = written.text.split("::")
     if len(levels) > _MAX_NAMESPACE_LEVELS:
         raise written.error(f"a kernel's namespace has at most {_MAX_NAMESPACE_LEVELS} levels")
