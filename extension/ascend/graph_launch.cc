@@ -64,14 +64,16 @@ class AclnnGraphKernel final : public ms::kernel::AclnnKernelMod {
   std::vector<size_t> bounded_;  // The outputs whose size depends on the data.
 };
 
-void RegisterAclnnGraphKernel(const Op &op) {
+// False if the op needs none of ours, or can have none.
+bool RegisterAclnnGraphKernel(const Op &op) {
   // A view or a customize function may stand for a kernel of any signature. If its author wrote a kernel function
   // that nothing else needs, that is there for graphs, and says that the signature is the op's.
   const bool has_kernel_for_graphs = op.has_kernel() && !op.table().runs_kernel_on_cpu;
-  if (op.table().aclnn.kernel == nullptr && !has_kernel_for_graphs) return;
+  if (op.table().aclnn.kernel == nullptr && !has_kernel_for_graphs) return false;
   auto &factory = ms::kernel::Factory<ms::kernel::AclnnKernelMod>::Instance();
-  if (factory.IsRegistered(op.table().class_name)) return;
+  if (factory.IsRegistered(op.table().class_name)) return false;
   factory.Register(op.table().class_name, [&op] { return std::make_shared<AclnnGraphKernel>(op); });
+  return true;
 }
 
 }  // namespace

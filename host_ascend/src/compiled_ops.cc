@@ -46,6 +46,11 @@ void Sgd(const Tensors &inputs, const Attributes &given) {
 
 void Identity(const Tensors &tensors, const Attributes &) { Copy(tensors.front(), tensors.back()); }
 
+void AddN(const Tensors &tensors, const Attributes &) {
+  Copy(tensors.front(), tensors.back());
+  for (size_t i = 1; i + 1 < tensors.size(); ++i) AddScaled(tensors.back(), tensors[i], 1, tensors.back());
+}
+
 void AssignAdd(const Tensors &tensors, const Attributes &) {
   AddScaled(tensors[0], tensors[1], 1, tensors[0]);
   Copy(tensors[0], tensors.back());
@@ -72,13 +77,8 @@ void ReduceMean(const Tensors &tensors, const Attributes &) {
 }
 
 const std::map<std::string, void (*)(const Tensors &, const Attributes &)> kOps = {
-    {"AssignAdd", AssignAdd},
-    {"BiasAdd", BiasAdd},
-    {"BiasAddGrad", BiasAddGrad},
-    {"Identity", Identity},
-    {"RealDiv", RealDiv},
-    {"ReduceMean", ReduceMean},
-    {"SGD", Sgd},
+    {"AddN", AddN},         {"AssignAdd", AssignAdd}, {"BiasAdd", BiasAdd},       {"BiasAddGrad", BiasAddGrad},
+    {"Identity", Identity}, {"RealDiv", RealDiv},     {"ReduceMean", ReduceMean}, {"SGD", Sgd},
 };
 
 }  // namespace

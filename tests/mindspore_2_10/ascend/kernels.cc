@@ -62,13 +62,24 @@ void AccumulateIntoKernel(const Output &total, const Input &x, const Output &bef
   Fill(total, [&](int64_t i) { return total.data<float>()[i] + x.data<float>()[i]; });
 }
 
-std::vector<TensorSpec> BackwardsInfer(const std::vector<TensorSpec> &tensors, float) {
+template <typename Tensor>
+static std::vector<Tensor> Reversed(std::vector<Tensor> tensors, const std::optional<std::vector<Tensor>> &more) {
+  if (more) tensors.insert(tensors.end(), more->begin(), more->end());
   return {tensors.rbegin(), tensors.rend()};
 }
 
-void BackwardsKernel(const std::vector<Input> &tensors, float factor, const std::vector<Output> &out) {
+std::vector<TensorSpec> BackwardsInfer(const std::vector<TensorSpec> &tensors, const std::vector<float> &,
+                                       const std::optional<Ints> &,
+                                       const std::optional<std::vector<TensorSpec>> &more) {
+  return Reversed(tensors, more);
+}
+
+void BackwardsKernel(const std::vector<Input> &tensors, const std::vector<float> &factors,
+                     const std::optional<Ints> &terms, const std::optional<std::vector<Input>> &more,
+                     const std::vector<Output> &out) {
+  const std::vector<Input> all = Reversed(tensors, more);
   for (size_t k = 0; k < out.size(); ++k) {
-    Fill(out[k], [&](int64_t i) { return factor * tensors.rbegin()[k].data<float>()[i]; });
+    Fill(out[k], [&](int64_t i) { return factors[0] * all[k].data<float>()[i] + (terms ? terms->back() : 0); });
   }
 }
 

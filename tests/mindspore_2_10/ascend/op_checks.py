@@ -86,13 +86,14 @@ class InBothModes:
 
     def test_sequences_of_tensors(self):
         def backwards(x, y):
-            return ours.backwards((x, y), 2.0)
+            return ours.backwards((x, y), (2.0,)) + ours.backwards((x,), (3.0, 4.0), (5, 6), (y, x))
 
         run = self.mode(backwards)
         for _ in range(2):
             x, y = normal(2), normal(3, 1)
-            for result, expected in zip(run(ms.Tensor(x), ms.Tensor(y)), (2 * y, 2 * x), strict=True):
-                assert_array_equal(result.asnumpy(), expected)
+            expected = 2 * y, 2 * x, 3 * x + 6, 3 * y + 6, 3 * x + 6
+            for result, value in zip(run(ms.Tensor(x), ms.Tensor(y)), expected, strict=True):
+                assert_allclose(result.asnumpy(), value, atol=1e-5)
 
     def test_a_shape_that_depends_on_the_data(self):
         def doubled_positives(x):
@@ -114,7 +115,7 @@ class InBothModes:
 
     def test_gradients(self):
         def loss(x, y):
-            first, second = ours.backwards((ours.scale_add(x, y, 3.0), y), 2.0)
+            first, second = ours.backwards((ours.scale_add(x, y, 3.0), y), (2.0,))
             return mint.sum(first * second)
 
         def gradients(x, y):
@@ -273,7 +274,7 @@ class StandIn(unittest.TestCase):
 
         def after_distinct_calls(factors):
             for factor in factors:
-                ours.backwards((x, x), float(factor))
+                ours.backwards((x, x), (float(factor),))
             ms.runtime.synchronize()
             return live()
 

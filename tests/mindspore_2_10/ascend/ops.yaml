@@ -48,10 +48,13 @@ accumulate:
   class: {name: AccumulateInto}
   dispatch: {enable: True}
 
+# Gives `tensors` and `more` in reverse, times the first factor and plus the last term.
 backwards:
   args:
     tensors: {dtype: "tuple[tensor]"}
-    factor: {dtype: float}
+    factors: {dtype: "tuple[float]"}
+    terms: {dtype: "tuple[int]", default: None}
+    more: {dtype: "tuple[tensor]", default: None}
   returns:
     out: {dtype: "tuple[tensor]"}
   dispatch: {enable: True}
