@@ -64,3 +64,11 @@ def test_the_table_names_views_and_kernels(opgen):
     page = opgen("docs", f"--aclnn_config={ROOT}/ops/aclnn_config.yaml", ROOT / "ops").stdout
     assert "| [`concat`](#concat) | `aclnnCat` | kernel | kernel |\n" in page
     assert "| [`narrow`](#narrow) | view | view | view |\n" in page
+
+
+def test_2_10_gives_the_classes_the_names_that_it_registers(opgen, tmp_path):
+    (tmp_path / "my_op.yaml").write_text(OPS)
+    page = opgen("docs", "--target=mindspore-2.10", "--prefix=My", tmp_path, ROOT / "ops/relu_op.yaml").stdout
+    assert "| [`relu`](#relu) | `aclnnRelu` | kernel | kernel |\n" in page
+    assert "Class `MyPad`." in page
+    assert "Class `Custom_Rank`." in page

@@ -35,18 +35,37 @@ def test_an_op_without_dispatch_in_the_current_folder(opgen, tmp_path, monkeypat
     assert len(section(text, "Generated files")) == 2
 
 
-@pytest.mark.parametrize("name", ["add", "dense", "split"])
-def test_the_files_and_signatures_are_those_that_generate_writes(opgen, tmp_path, name):
-    text = opgen("explain", name, OPS).stdout
-    opgen("generate", "--hook_headers", f"--ops={name}", f"--out={tmp_path}", OPS)
+def test_2_10_names_its_own_classes_and_calls_the_kernel_function(opgen):
+    text = opgen("explain", "--target=mindspore-2.10", "--module=m", "--prefix=My", "relu", OPS).stdout
+    assert text.startswith("relu: class MyRelu,")
+    assert section(text, "Backends") == [
+        "  Ascend  aclnn      infers, then launches aclnnRelu",
+        "  GPU     kernel     infers, then launches the kernel MyRelu",
+        "  CPU     kernel     infers, then calls m::ReluKernel",
+    ]
 
-    written = {f"  {path.relative_to(tmp_path)}" for path in tmp_path.glob(f"mindspore/**/{name}.*")}
-    assert set(section(text, "Generated files")) == written
+
+@pytest.mark.parametrize("name", ["add", "dense", "split"])
+@pytest.mark.parametrize("flags", [(), ("--module=mine",), ("--target=mindspore-2.10", "--prefix=My")])
+def test_the_files_and_signatures_are_those_that_generate_writes(opgen, tmp_path, name, flags):
+    text = opgen("explain", *flags, name, OPS).stdout
+    hook_headers = [] if "--prefix=My" in flags else ["--hook_headers"]
+    assert opgen("generate", *flags, *hook_headers, f"--ops={name}", f"--out={tmp_path}", OPS).status == 0
+
+    paths = [
+        path.relative_to(tmp_path) for path in tmp_path.rglob("*.*") if name in (path.stem, path.parent.name)
+    ]
+    assert set(section(text, "Generated files")) == {
+        f"  {path}" for path in paths if path.parts[0] != "hooks"
+    }
 
     def declarations(text):
-        found = re.findall(r"(?m)^ *(\S+ \w+(?:InferShape|InferType|Calc|Customize)\(const[^;{]*;)", text)
-        return {" ".join(declaration.split()) for declaration in found}
+        hooks = "InferShape|InferType|Infer|Calc|Customize"
+        found = re.findall(
+            rf"(?m)^ *(?:OPS_API )?(\S+ \w+(?:(?:{hooks})\(\s*const|Kernel\(\s*const opgen)[^;{{]*;)", text
+        )
+        return {"".join(declaration.split()) for declaration in found}
 
-    headers = "".join(path.read_text() for path in tmp_path.glob("hooks/**/*.h"))
+    included = re.findall(r'Include "(?!opgen)(.*)"', text)
+    headers = "".join(next(tmp_path.rglob(path)).read_text() for path in included)
     assert declarations(text) == declarations(headers) != set()
-    assert all((tmp_path / "hooks" / path).exists() for path in re.findall(r'Include "(?!opgen)(.*)"', text))

@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -14,6 +15,12 @@ mixed:
   returns: {a: {dtype: tensor}, b: {dtype: tensor}}
   dispatch: {enable: True, Ascend: MixedOnAscend, GPU: MixedOnGpu}
 """
+WRITTEN = """\
+written:
+  args: {x: {dtype: tensor}}
+  returns: {x_after: {dtype: tensor, inplace: x}, a: {dtype: tensor}, b: {dtype: tensor}}
+  dispatch: {enable: True}
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -21,13 +28,22 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_what_it_writes_compiles_and_defines_every_hook(opgen, tmp_path):
+def start_every_kind(opgen, *flags):
     for body in ("kernel", "view", "customize"):
-        assert opgen("new", f"--body={body}", f"a_{body}").status == 0
+        assert opgen("new", *flags, f"--body={body}", f"a_{body}").status == 0
     Path("mixed_op.yaml").write_text(MIXED)
     Path("plain_op.yaml").write_text("plain: {args: {}, returns: {n: {dtype: int}}}")
-    for name in ("mixed", "plain"):
-        assert opgen("new", name).status == 0
+    Path("written_op.yaml").write_text(WRITTEN)
+    for name in ("mixed", "plain", "written"):
+        assert opgen("new", *flags, name).status == 0
+
+
+def labels_in(assembly):
+    return " ".join(line for line in assembly.splitlines() if line.endswith(":"))
+
+
+def test_what_it_writes_compiles_and_defines_every_hook(opgen, tmp_path):
+    start_every_kind(opgen)
     assert opgen("generate", "--strict", "--hook_headers", "--out=out", ".").status == 0
 
     # Each file has a kRegistration of its own, and here they share a translation unit.
@@ -39,11 +55,58 @@ def test_what_it_writes_compiles_and_defines_every_hook(opgen, tmp_path):
     text += including(tmp_path.glob("out/mindspore/ops/**/*.cc"))
     assembly = compiler(tmp_path / "out", "-Wall", "-Werror", "-S", "-o-", text=text)
 
-    labels = " ".join(line for line in assembly.splitlines() if line.endswith(":"))
+    labels = labels_in(assembly)
     classes = ["AKernel", "AView", "ACustomize", "Mixed", "Plain"]
     wanted = [name + hook for name in classes for hook in ("InferShape", "InferType")]
     wanted += ["AViewCalc", "ACustomizeCustomize", "MixedOnAscendCustomize", "MixedOnGpuCustomize"]
     assert [name for name in [*wanted, "AKernelKernel", "MixedKernel"] if name not in labels] == []
+
+
+def test_with_a_module_it_writes_the_kernel_api(opgen, tmp_path):
+    start_every_kind(opgen, "--module=mine")
+    assert opgen("generate", "--strict", "--hook_headers", "--module=mine", "--out=out", ".").status == 0
+    text = including(tmp_path.glob("[kvc]*/*.cc"))
+    labels = labels_in(compiler(tmp_path / "out", "-Wall", "-Werror", "-S", "-o-", text=text))
+    wanted = [f"mine{len(name)}{name}" for name in ("AViewInfer", "MixedKernel", "WrittenKernel")]
+    wanted += ["AViewCalc", "ACustomizeCustomize", "MixedOnGpuCustomize", "PlainInferShape"]
+    assert [name for name in wanted if name not in labels] == []
+
+
+def test_for_2_10_it_defines_what_the_headers_declare(opgen, tmp_path):
+    flags = ("--target=mindspore-2.10", "--prefix=My")
+    start_every_kind(opgen, *flags)
+    assert opgen("generate", *flags, "--out=out", ".").status == 0
+
+    def functions(pattern, end):
+        text = "".join(path.read_text() for path in tmp_path.glob(pattern))
+        found = re.findall(rf"(?m)^(\w.* \w+(?:Infer|Kernel|Calc|Customize)\([^;{{]*?) ?{end}", text)
+        return {"".join(function.split()) for function in found}
+
+    declared, defined = functions("out/include/**/*.h", ";"), functions("[kvc]*/*.cc", "{")
+    assert defined < declared
+    optional = [re.match(r"void(\w+)", function)[1] for function in sorted(declared - defined)]
+    assert optional == ["ACustomizeKernel", "AViewKernel"]
+    assert "&gCustom_plainFuncImpl =" in Path("kernels/plain.cc").read_text()
+
+
+def test_both_releases_get_the_same_kernel_file(opgen):
+    for target in ("mindspore-2.4", "mindspore-2.10"):
+        opgen("new", f"--target={target}", "--module=mine", f"--out={target}", "f")
+    assert Path("mindspore-2.4/kernels/f.cc").read_text() == Path("mindspore-2.10/kernels/f.cc").read_text()
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("--target=paddle", "'paddle' is no MindSpore release"),
+        ("--prefix=My", "--prefix does not apply to mindspore-2.4"),
+        ("--module=class", "'class' cannot name"),
+    ],
+)
+def test_a_flag_that_cannot_apply_writes_nothing(opgen, tmp_path, flag, message):
+    result = opgen("new", flag, "f")
+    assert (result.status, list(tmp_path.iterdir())) == (2, [])
+    assert message in result.stderr
 
 
 def test_it_never_overwrites(opgen):

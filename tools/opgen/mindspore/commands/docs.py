@@ -4,30 +4,37 @@ from __future__ import annotations
 
 import json
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from absl import flags
 
 from opgen.command import PRIVATE, Command, Run, define_template_flags
 from opgen.diagnostics import Diagnostics, UsageError
-from opgen.mindspore.commands.outline import TEMPLATES, outline
+from opgen.mindspore.commands.outline import TEMPLATES, define_release_flags, outline
 from opgen.mindspore.library import Library, define_aclnn_flag, load_library
-from opgen.mindspore.model import Doc, Op
+from opgen.mindspore.model import Op
 from opgen.mindspore.pyboost.bodies import Body
 from opgen.mindspore.reader import read_ops
 from opgen.mindspore.tables import read_docs
 
 
 class _Entry(NamedTuple):
-    op: Op
+    op: Op  # With the class name that the release registers.
     bodies: dict[str, Body | None]
     defaults: dict[str, str]  # As table cells, by argument.
     description: str | None  # As a fenced block: it is plain text or reStructuredText, never Markdown.
 
 
-def _entry(op: Op, doc: Doc | None, aclnn: dict[str, str]) -> _Entry:
+def _entry(run: Run, op: Op, library: Library) -> _Entry:
+    found, doc = outline(run, op, library.aclnn), library.docs.get(op.name)
     defaults = {arg.name: _cell(arg.default.python) for arg in op.args if arg.default}
-    return _Entry(op, outline(op, aclnn).bodies, defaults, _block(doc.description) if doc else None)
+    return _Entry(
+        replace(op, class_name=found.class_name),
+        found.bodies,
+        defaults,
+        _block(doc.description) if doc else None,
+    )
 
 
 def _fence(text: str, shortest: int) -> str:
@@ -44,7 +51,7 @@ def _block(text: str) -> str:
 
 
 def _reference(run: Run, library: Library) -> str:
-    entries = [_entry(op, library.docs.get(op.name), library.aclnn) for op in library.ops]
+    entries = [_entry(run, op, library) for op in library.ops]
     return run.renderer(TEMPLATES).render("reference.md.j2", title=run.flags.title, entries=entries)
 
 
@@ -79,10 +86,13 @@ def _define_doc(values: flags.FlagValues) -> None:
 
 COMMAND = Command(
     "Prints a Markdown reference of MindSpore ops.",
-    "PATH...",
+    "[--target=T] PATH...",
     _docs,
-    (_define_title, define_aclnn_flag, define_template_flags),
+    (_define_title, define_release_flags, define_aclnn_flag, define_template_flags),
 )
 ACTION = Command(
-    PRIVATE, "OUTPUT (OP_FILE SLICE)...", _action, (_define_title, _define_doc, define_template_flags)
+    PRIVATE,
+    "OUTPUT (OP_FILE SLICE)...",
+    _action,
+    (_define_title, _define_doc, define_release_flags, define_template_flags),
 )

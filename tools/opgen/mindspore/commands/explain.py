@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from opgen.command import Command, Run, define_template_flags
 from opgen.diagnostics import UsageError, did_you_mean, quoted
-from opgen.mindspore.commands.outline import TEMPLATES, outline
+from opgen.mindspore.commands.outline import TEMPLATES, define_release_flags, outline
 from opgen.mindspore.library import define_aclnn_flag, load_library
 from opgen.mindspore.model import Op
 from opgen.mindspore.pyboost.op_files import plan
@@ -18,10 +18,9 @@ def _explain(run: Run) -> None:
     name, *paths = run.paths
     library = load_library(run, view_twins=False, paths=paths or ["."])
     op = _find(name, library.ops)
-    found = outline(op, library.aclnn)
+    found = outline(run, op, library.aclnn)
     files = [file for file in plan(found.lowered) if file.context and not file.is_hook_header]
-    context = found._asdict()
-    run.print(run.renderer(TEMPLATES).render("explain.txt.j2", files=files, **context))
+    run.print(run.renderer(TEMPLATES).render("explain.txt.j2", files=files, **found.context))
 
 
 def _find(name: str, ops: Sequence[Op]) -> Op:
@@ -33,7 +32,7 @@ def _find(name: str, ops: Sequence[Op]) -> Op:
 
 COMMAND = Command(
     "Shows a MindSpore op's backends, files and hook signatures.",
-    "OP [PATH...]",
+    "[--target=T] [--module=NAME] OP [PATH...]",
     _explain,
-    (define_aclnn_flag, define_template_flags),
+    (define_release_flags, define_aclnn_flag, define_template_flags),
 )

@@ -8,7 +8,7 @@ from absl import flags
 
 from opgen.command import Command, Run, define_template_flags
 from opgen.diagnostics import Diagnostics, InputError, Location, Source, UsageError
-from opgen.mindspore.commands.outline import TEMPLATES, outline
+from opgen.mindspore.commands.outline import TEMPLATES, Outline, define_release_flags, outline
 from opgen.mindspore.library import ACLNN_TABLE, DOC_SUFFIX, OP_SUFFIX
 from opgen.mindspore.model import Op, default_class_name
 from opgen.mindspore.op_checks import name_problem
@@ -33,20 +33,27 @@ def _new(run: Run) -> None:
     source = run.sources.read(op_file) if exists(op_file) else _starter(run, name, op_file)
     table = place(ACLNN_TABLE)
     aclnn = read_aclnn_table(run.sources.read(table), run.diagnostics) if exists(table) else {}
-    found = outline(_read_op(source, name, run.diagnostics), aclnn)
-    context = found._asdict()
+    found = outline(run, _read_op(source, name, run.diagnostics), aclnn)
 
     files = {
         op_file: source.text,
-        place(f"doc/{name}{DOC_SUFFIX}"): renderer.render("new_doc.yaml.j2", **context),
-        place(f"kernels/{name}.cc"): wrap_cpp(renderer.render("new_kernel.cc.j2", **context)),
+        place(f"doc/{name}{DOC_SUFFIX}"): renderer.render("new_doc.yaml.j2", **found.context),
     }
-    if found.customized:
-        files[place(f"customize/{name}.cc")] = wrap_cpp(renderer.render("new_customize.cc.j2", **context))
+    for folder, template in _skeletons(found).items():
+        files[place(f"{folder}/{name}.cc")] = wrap_cpp(renderer.render(template, **found.context))
     missing = {path: text for path, text in files.items() if not exists(path)}
     run.write(missing)
     for path in files:
         run.print(f"wrote {path}" if path in missing else f"kept  {path}")
+
+
+def _skeletons(found: Outline) -> dict[str, str]:
+    """The template for each folder. With opgen/kernel.h, `kernels` has nothing of any release."""
+    if found.functions:
+        templates = {"kernels": "new_functions.cc.j2"} | ({"views": "new_view.cc.j2"} if found.view else {})
+    else:
+        templates = {"kernels": "new_kernel.cc.j2" if found.has_infer_header else "new_func_impl.cc.j2"}
+    return templates | ({"customize": "new_customize.cc.j2"} if found.customized else {})
 
 
 def _op_name(run: Run) -> str:
@@ -83,7 +90,7 @@ def _define_flags(values: flags.FlagValues) -> None:
 
 COMMAND = Command(
     "Starts a MindSpore op: its YAML, doc and skeletons of its hooks.",
-    "[--out=DIR] [--body=kernel|view|customize] OP",
+    "[--target=T] [--module=NAME] [--out=DIR] [--body=kernel|view|customize] OP",
     _new,
-    (_define_flags, define_template_flags),
+    (_define_flags, define_release_flags, define_template_flags),
 )

@@ -9,32 +9,100 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from absl import flags
+
 from opgen import targets
+from opgen.command import Run
+from opgen.diagnostics import UsageError
 from opgen.mindspore import releases
 from opgen.mindspore.model import BACKENDS, Op
 from opgen.mindspore.pyboost.bodies import Body, Kind, aclnn_kernel
 from opgen.mindspore.pyboost.calls import Call
+from opgen.mindspore.pyboost.layout import HOOKS, LAYOUTS
 from opgen.mindspore.pyboost.lowering import Lowered, lower
-from opgen.mindspore.pyboost.release import Options
+from opgen.mindspore.pyboost.op_tables import Functions
+from opgen.mindspore.pyboost.options import (
+    define_built_in_flags,
+    define_module_flag,
+    define_prefix_flag,
+    options_of,
+)
+from opgen.mindspore.pyboost.release import Release
 
 TEMPLATES = "mindspore/commands"
+
+_LAUNCHES = {Kind.ACLNN, Kind.KERNEL, Kind.KERNEL_FUNCTION}
 
 
 class Outline(NamedTuple):
     op: Op
     lowered: Lowered
+    class_name: str  # As the framework knows it.
     call: Call | None  # None without `dispatch`.
     bodies: dict[str, Body | None]  # By device. None where it has no class.
     customized: list[Body]  # One for each customize function, which backends may share.
-    has_view: bool
+    view: Body | None
+    functions: Functions | None  # None unless the op is written against opgen/kernel.h.
     kernel: str | None  # The aclnn name to register a host kernel under, if some backend launches one.
+    headers: dict[str, str]  # What to include for `infer`, `kernel`, `view`, and each backend.
+
+    @property
+    def has_infer_header(self) -> bool:
+        """Whether the release declares InferShape and InferType for an op without `functions`."""
+        return "infer" in self.lowered.release.layout.op_files
+
+    @property
+    def context(self) -> dict[str, object]:
+        return self._asdict() | {
+            "customize_headers": list(dict.fromkeys(self.headers[body.backend] for body in self.customized)),
+            "has_infer_header": self.has_infer_header,
+            "has_view": self.view is not None,
+            "Kind": Kind,
+        }
 
 
-def outline(op: Op, aclnn: Mapping[str, str]) -> Outline:
-    options = Options(aclnn)
-    lowered = lower(op, releases.load(targets.DEFAULT), options)
-    bodies = {device: lowered.bodies.get(backend) for backend, device in BACKENDS.items()}
-    kinds = {body.kind for body in lowered.bodies.values()}
-    customized = {body.function: body for body in lowered.bodies.values() if body.kind is Kind.CUSTOMIZE}
-    kernel = aclnn_kernel(op, options) if kinds & {Kind.ACLNN, Kind.KERNEL} else None
-    return Outline(op, lowered, lowered.call, bodies, list(customized.values()), Kind.VIEW in kinds, kernel)
+def define_release_flags(values: flags.FlagValues) -> None:
+    flags.DEFINE_string("target", targets.DEFAULT, f"One of {', '.join(LAYOUTS)}.", values)
+    define_module_flag(values)
+    define_prefix_flag(values)
+
+
+def _chosen_release(run: Run) -> Release:
+    release = releases.load(run.flags.target)
+    if run.flags.prefix and define_built_in_flags not in targets.load(release.name).define_flags:
+        raise UsageError(f"--prefix does not apply to {release.name}")
+    return release
+
+
+def outline(run: Run, op: Op, aclnn: Mapping[str, str]) -> Outline:
+    options = options_of(run, aclnn)
+    lowered = lower(op, _chosen_release(run), options)
+    present = lowered.bodies.values()
+    customized = {(body.function, body.takes_op): body for body in present if body.kind is Kind.CUSTOMIZE}
+    launches = any(body.kind in _LAUNCHES for body in present)
+    return Outline(
+        op=op,
+        lowered=lowered,
+        class_name=lowered.release.as_registered(options.prefixed(op)).class_name,
+        call=lowered.call,
+        bodies={device: lowered.bodies.get(backend) for backend, device in BACKENDS.items()},
+        customized=list(customized.values()),
+        view=next((body for body in present if body.kind is Kind.VIEW), None),
+        functions=lowered.table.functions if lowered.table else None,
+        kernel=aclnn_kernel(op, options) if launches else None,
+        headers=_headers(lowered),
+    )
+
+
+def _headers(lowered: Lowered) -> dict[str, str]:
+    """A release without a header of its own for a hook declares it beside the op's class."""
+    layout = lowered.release.layout
+
+    def include(role: str, backend: str = "") -> str:
+        path = layout.op_files.get(role, layout.op_files["header"]).path
+        for folder in (HOOKS, *layout.op_includes):
+            path = path.removeprefix(f"{folder}/")
+        return path.format(op=lowered.op.name, module=lowered.module, backend=backend)
+
+    headers = {"infer": include("infer"), "kernel": include("kernel_header"), "view": include("view")}
+    return headers | {backend: include("customize", backend) for backend in lowered.bodies}

@@ -33,6 +33,7 @@ class Layout(NamedTuple):
     templates: list[str]
     has_view_twins: bool
     op_files: dict[str, File]
+    op_includes: list[str]
     shared_files: dict[str, File]
     python_files: dict[str, File]
     tree_registers: dict[str, str]
@@ -53,6 +54,7 @@ LAYOUTS = {
         templates=layout["templates"],
         has_view_twins=layout["has_view_twins"],
         op_files=_files(layout["op_files"]),
+        op_includes=layout["op_includes"],
         shared_files=_files(layout["shared_files"]),
         python_files=_files(layout["python_files"]),
         tree_registers=layout.get("tree_registers", {}),

@@ -19,9 +19,13 @@ def define_module_flag(values: flags.FlagValues, default: str | None = None) -> 
     flags.DEFINE_string("module", default, text, values)
 
 
-def define_built_in_flags(values: flags.FlagValues) -> None:
+def define_prefix_flag(values: flags.FlagValues) -> None:
     text = "Starts the name of each class, to keep it apart from MindSpore's own."
     flags.DEFINE_string("prefix", "", text, values)
+
+
+def define_built_in_flags(values: flags.FlagValues) -> None:
+    define_prefix_flag(values)
     text = "The ops that take the place of MindSpore's own, separated by commas."
     flags.DEFINE_list("replaces", [], text, values)
 
