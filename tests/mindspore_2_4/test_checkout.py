@@ -33,7 +33,8 @@ FLAGS = (
 GENERATED_SYMBOL = re.compile(
     r"mindspore::(ops::g[A-Z]\w*$|kernel::pyboost::OpFactory<[\w:]+>::(Get|Create)\("
     r"|runtime::PyBoostOpExecute::(GetInstance|IsPyBoostOpRegistered|Execute|Run\w+)\("
-    r"|pynative::(NativeFunc::|Export[A-Z]|Pyboost_|\w*PyBoost\w+[(:])|[\w:]+::Register\w+\(\)$)"
+    r"|pynative::(NativeFunc::|Export[A-Z]|Pyboost_|(Run|Dispatch)PyBoost|PyBoost(Module|StreamScope)::)"
+    r"|[\w:]+::Register\w+\(\)$)"
 )
 
 
