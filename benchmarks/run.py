@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import catalog, chart, command_line, extension, fused_kernels, under_bazel
+from benchmarks import catalog, chart, command_line, extension, fused_kernels, source_tree, under_bazel
 from benchmarks.measuring import MINDSPORE, Row
 
 _PARTS = {
@@ -16,6 +16,7 @@ _PARTS = {
     "catalog": catalog.rows,
     "extension": extension.rows,
     "fused": fused_kernels.rows,
+    "tree": source_tree.rows,
 }
 
 

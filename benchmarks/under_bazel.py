@@ -42,7 +42,7 @@ def _build(workspace: Workspace, target: str) -> float:
     return timed(lambda: workspace.run("build", *_QUIET, target))
 
 
-def _editor(op_file: Path) -> Callable[[], None]:
+def editor(op_file: Path) -> Callable[[], None]:
     """Each call gives the op another new last argument."""
     original, numbers = op_file.read_text(), itertools.count()
 
@@ -55,7 +55,7 @@ def _editor(op_file: Path) -> Callable[[], None]:
 
 
 def _after_edit(workspace: Workspace, op_file: Path, target: str) -> Callable[[], float]:
-    edit = _editor(op_file)
+    edit = editor(op_file)
 
     def measure() -> float:
         edit()
@@ -134,7 +134,7 @@ def _median_build(workspace: Workspace, target: str, repeats: int, prepare: Call
 def _scale_rows(workspace: Workspace, repeats: int) -> Iterator[Row]:
     seconds, heap, actions, edits, idle = [], [], [], [], []
     for package, copies in (("small", 1), ("large", 10)):
-        edit = _editor(_write_copies(workspace, package, copies))
+        edit = editor(_write_copies(workspace, package, copies))
         target = f"//{package}:generated"
         workspace.run("clean")
         seconds.append(_build(workspace, target))

@@ -1,0 +1,86 @@
+"""One new argument against the headers of a MindSpore 2.4 checkout, under Bazel. Linux only."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measuring import Row
+from benchmarks.under_bazel import editor
+from harness.bazel import Workspace, consumer
+from harness.mindspore_checkout import HOW_TO_OPT_IN, Checkout, named_checkout
+from harness.paths import ROOT
+
+# g++ 12 -O2 on the six files that MindSpore's generator rewrites for the same edit. They take twenty
+# minutes, so this was measured once, in another run.
+_BASELINE_SECONDS = 1162
+_OP = "add_ext"
+
+_MODULE = """\
+tree = use_repo_rule("@rules_opgen//rules:repositories.bzl", "mindspore_source_tree")
+tree(name = "tree", path = {path!r}, include_dirs = {include_dirs!r})
+"""
+_BUILD = f"""\
+load("@rules_opgen//rules:defs.bzl", "op_library", "pyboost_cc_library")
+load(":compiles_of.bzl", "compiles_of")
+op_library(name = "ops", srcs = glob(["*_op.yaml"]), aclnn_config = "aclnn_config.yaml", strict = False)
+pyboost_cc_library(
+    name = "ascend",
+    ops = [":ops"],
+    only = ["{_OP}"],
+    backend = "ascend",
+    bindings = True,
+    runtime = "@tree//:runtime",
+    shards = 0,
+)
+compiles_of(name = "edited", library = ":ascend", op = "{_OP}")
+"""
+
+
+def rows(scratch: Path, repeats: int) -> Iterator[Row]:
+    """Each is a single run, whatever `repeats` is."""
+    checkout = named_checkout()
+    if checkout is None:
+        print(f"Leaving out the 2.4 tree: {HOW_TO_OPT_IN}.", file=sys.stderr)
+        return
+    clang = shutil.which("clang-16") or "clang"  # MindSpore's Ascend headers need 16 or later.
+    with _workspace(scratch, checkout) as workspace:
+        yield _row(workspace, "clang, default mode", 1 / 30, f"--repo_env=CC={clang}")
+        yield _row(workspace, "g++ -O2", 1 / 8, "--repo_env=CC=gcc", "--copt=-O2")
+
+
+def _workspace(scratch: Path, checkout: Checkout) -> Workspace:
+    module = _MODULE.format(path=str(checkout.root), include_dirs=[*map(str, checkout.include_dirs)])
+    workspace: Workspace = consumer(scratch / "tree", scratch / "tree_output", module=module)
+    workspace.write("BUILD.bazel", _BUILD)
+    bzl = ROOT / "benchmarks/compiles_of.bzl"
+    for path in (*checkout.op_files.glob("*_op.yaml"), checkout.aclnn_config, bzl):
+        shutil.copy(path, workspace.root)
+    return workspace
+
+
+def _row(workspace: Workspace, name: str, limit: float, *flags: str) -> Row:
+    def cpu_seconds(*more: str) -> float:
+        before = _cpu_seconds_of(server)
+        workspace.run("build", "--norun_validations", *flags, *more, "//:edited")
+        return _cpu_seconds_of(server) - before
+
+    server = int(workspace.run("info", "server_pid").stdout)
+    once = cpu_seconds("--output_groups=precompiled")
+    editor(workspace.root / f"{_OP}_op.yaml")()
+    seconds = cpu_seconds()
+    detail = (
+        f"{seconds:.0f} CPU-s against {_BASELINE_SECONDS:,} from another run;"
+        f" once before that, {once:.0f} to generate and to precompile the headers"
+    )
+    measure = f"2.4 tree: one new argument, {name}"
+    return Row(measure, seconds / _BASELINE_SECONDS, "of MindSpore's generator", limit, detail)
+
+
+def _cpu_seconds_of(pid: int) -> float:
+    """With that of the children that have ended, so with the compilers'."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
