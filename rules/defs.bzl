@@ -1,7 +1,5 @@
 """The public rules of rules_opgen."""
 
-load("//rules/private/fused_kernels:cc_library.bzl", _fused_kernel_cc_library = "fused_kernel_cc_library")
-load("//rules/private/fused_kernels:launch.bzl", _fused_kernel_library = "fused_kernel_library")
 load("//rules/private:op_docs.bzl", _op_docs = "op_docs")
 load("//rules/private:op_library.bzl", _op_library = "op_library")
 load("//rules/private:paddle.bzl", _paddle_cc_library = "paddle_cc_library")
@@ -10,6 +8,8 @@ load("//rules/private:toolchain.bzl", _opgen_toolchain = "opgen_toolchain")
 load("//rules/private/executorch:library.bzl", _executorch_cc_library = "executorch_cc_library")
 load("//rules/private/executorch:selection_headers.bzl", _executorch_selection_headers = "executorch_selection_headers")
 load("//rules/private/extension:macro.bzl", _mindspore_extension = "mindspore_extension")
+load("//rules/private/fused_kernels:cc_library.bzl", _fused_kernel_cc_library = "fused_kernel_cc_library")
+load("//rules/private/fused_kernels:launch.bzl", _fused_kernel_library = "fused_kernel_library")
 load("//rules/private/pyboost:cc_library.bzl", _pyboost_cc_library = "pyboost_cc_library")
 load("//rules/private/pyboost:hook.bzl", _pyboost_hook = "pyboost_hook")
 load("//rules/private/pyboost:sources.bzl", _pyboost_sources = "pyboost_sources")

@@ -120,7 +120,9 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 def _attribute_row(name: str, attribute: _Declaration) -> list[str]:
     kind, default = _ATTRIBUTE_TYPES[attribute.kind]
     arguments = attribute.arguments
-    shown = "required" if arguments.get("mandatory") else _code(arguments.get("default", default))
+    value = arguments.get("default", default)
+    # An integer attribute cannot be None, so -1 stands for "not given". Its doc says what holds then.
+    shown = "required" if arguments.get("mandatory") else "automatic" if value == -1 else _code(value)
     return [f"`{name}`", kind, shown.replace('`"//', '`"@rules_opgen//'), arguments.get("doc", "")]
 
 

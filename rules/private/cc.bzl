@@ -13,6 +13,9 @@ visibility("//...")
 
 CC_TOOLCHAINS = use_cc_toolchain()
 
+# For a rule that compiles nothing, and is of use without a compiler too.
+OPTIONAL_CC_TOOLCHAINS = use_cc_toolchain(mandatory = False)
+
 # A target has one module map, for its dependents. Its units have none: each is given only what it may include.
 _MODULE_FEATURES = ["header_modules", "layering_check", "module_maps", "parse_headers", "use_header_modules", "use_module_maps"]
 
@@ -24,6 +27,9 @@ CC_ATTRS = {
     "local_defines": attr.string_list(doc = "Defines for this target alone."),
     "_compiler_fingerprint": attr.label(default = "//rules:compiler_fingerprint", providers = [CcInfo]),
 }
+
+def has_compiler(ctx):
+    return ctx.toolchains[CC_TOOLCHAINS[0].toolchain_type] != None
 
 def expand_options(ctx, attribute):
     """Expands Make variables and splits words, as cc_library does.
@@ -103,7 +109,7 @@ def compile_unit(settings, name, source, contexts, copts = [], precompiled = Non
       source: A C++ file.
       contexts: CcCompilationContexts with all that it may include, in search order.
       copts: Options that follow the target's own.
-      precompiled: From `precompile`, or None. `copts` must not change what its headers mean.
+      precompiled: From `precompile`, or None. `contexts` must have its headers, and `copts` not change their meaning.
 
     Returns:
       CcCompilationOutputs.
@@ -117,9 +123,9 @@ def compile_unit(settings, name, source, contexts, copts = [], precompiled = Non
         _compile(
             settings,
             name,
-            contexts + [precompiled.context],
+            contexts,
             srcs = [source],
-            user_compile_flags = variant.flags + settings.copts + copts,
+            user_compile_flags = variant.flags + [flag.format(source.basename) for flag in precompiled.flags_by_basename] + settings.copts + copts,
             additional_inputs = variant.files,
             disallow_nopic_outputs = pic,
             disallow_pic_outputs = not pic,
@@ -241,14 +247,19 @@ def archive(settings, name, objects, linking_contexts, alwayslink):
     Returns:
       A struct of the `linking_context`, and of the library in `files`, which is empty without objects.
     """
-    context, outputs = cc_common.create_linking_context_from_compilation_outputs(
+    library = cc_common.create_linking_context_from_compilation_outputs(
         name = name,
         compilation_outputs = cc_common.merge_compilation_outputs(compilation_outputs = objects),
-        linking_contexts = linking_contexts,
-        user_link_flags = settings.linkopts,
         alwayslink = alwayslink,
         disallow_dynamic_library = True,
         **settings.tools
+    )[1].library_to_link
+    libraries = [library] if library else []
+
+    # That call's own context is owned by `name`, and cc_shared_library drops what no target owns.
+    own = cc_common.create_linker_input(owner = settings.label, libraries = depset(libraries), user_link_flags = settings.linkopts)
+    inputs = depset([own], transitive = [context.linker_inputs for context in linking_contexts], order = "topological")
+    return struct(
+        linking_context = cc_common.create_linking_context(linker_inputs = inputs),
+        files = [library.static_library or library.pic_static_library for library in libraries],
     )
-    library = outputs.library_to_link
-    return struct(linking_context = context, files = [library.static_library or library.pic_static_library] if library else [])

@@ -1,6 +1,6 @@
 """op_library: carries op files, and reads them once for what every generator needs to know."""
 
-load(":actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS", "TOOL_ATTRS", "add_diagnostic_flags", "opgen_args", "run_opgen")
+load(":actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TOOL_ATTRS", "add_diagnostic_flags", "opgen_args", "run_opgen")
 load(":providers.bzl", "HookInfo", "LibrariesInfo", "LibraryInfo", "OpInfo")
 
 visibility("//...")
@@ -87,6 +87,7 @@ def _read(ctx, srcs, docs):
         places = tuple([part.places for part in parts]),
         hooks = tuple([hook[HookInfo] for hook in ctx.attr.hooks]),
         templates = tuple(ctx.files.templates),
+        restyles = tuple([library.label for dep in ctx.attr.deps for library in dep[LibrariesInfo].transitive.to_list()] if ctx.files.templates and not srcs else []),
     )
 
 def validate(ctx, libraries, *, own = None, view_twins = False):
@@ -149,7 +150,7 @@ op_library = rule(
 ```starlark
 op_library(name = "ops", srcs = glob(["*_op.yaml"]))
 ```""",
-    attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | TEMPLATE_ATTRS | {
+    attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | {
         "aclnn_config": attr.label(
             doc = "Maps a class of this library to its Ascend kernel, where that is not `aclnn<Class>`.",
             allow_single_file = [".yaml", ".yml"],
@@ -166,6 +167,11 @@ declares `<module>::<Class>Infer` and `<module>::<Class>Kernel`. In an extension
 file's path. Leave this out: if it is needed, the error gives the text to paste.""",
         ),
         "srcs": attr.label_list(doc = "Op files. `x_op.yaml` is taken to define the op `x`.", allow_files = [".yaml", ".yml"]),
+        "templates": attr.label_list(
+            doc = """Jinja2 files that replace the built-in templates of the same base name: for the ops of `srcs`, or if there
+are none for those of `deps`.""",
+            allow_files = [".j2"],
+        ),
     },
     provides = [OpInfo],
     toolchains = [OPGEN_TOOLCHAIN],

@@ -1,9 +1,8 @@
 """paddle_cc_library: splits Paddle's large files by op, so that an edit rebuilds one shard."""
 
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS", "TOOL_ATTRS", "add_diagnostic_flags", "add_templates", "opgen_args", "run_opgen")
-load(":cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit")
+load(":cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit", "coverage_info", "public_context")
 
 visibility("//...")
 
@@ -64,13 +63,14 @@ def _paddle_cc_library_impl(ctx):
     settings = cc_settings(ctx)
     libraries = [target[CcInfo] for target in ctx.attr.deps + [ctx.attr.runtime]]
     contexts = [library.compilation_context for library in libraries]
-    public = cc_common.compile(
-        name = ctx.label.name,
-        public_hdrs = [members] + ctx.files.hdrs,
+    public = public_context(
+        settings,
+        generated = [members],
+        written = ctx.files.hdrs,
+        runtime = contexts[-1],
+        contexts = contexts[:-1],
         quote_includes = [header.path.removesuffix(path).rstrip("/") or "." for header, path in zip(ctx.files.hdrs, includes)],
-        compilation_contexts = contexts + [settings.context],
-        **settings.tools
-    )[0]
+    )
 
     # members.h lists every class, so it stays out of the shards' cache keys unless `hdrs` may need it.
     objects = [compile_unit(settings, ctx.label.name, shard, [public] if ctx.files.hdrs else contexts) for shard in shards]
@@ -79,6 +79,7 @@ def _paddle_cc_library_impl(ctx):
     return [
         DefaultInfo(files = depset(archived.files)),
         CcInfo(compilation_context = public, linking_context = archived.linking_context),
+        coverage_info(ctx, settings, sources = ["hdrs"], dependencies = ["deps"]),
         OutputGroupInfo(generated_sources = depset([members] + shards + tables)),
     ]
 

@@ -6,16 +6,13 @@ sandboxes and remote executors have it, and a checkout whose compiles all hit a 
 """
 
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-load(":cc.bzl", "CC_TOOLCHAINS", "cc_settings", "unit_context")
+load(":cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "unit_context")
 load(":cc_command.bzl", "run_compiler")
 load(":flags.bzl", "FlagInfo")
 
 visibility("//...")
 
-PrecompiledInfo = provider(
-    doc = "Precompiled headers that dependents may use in place of their own.",
-    fields = {"headers": "list of what `precompile` returns."},
-)
+PrecompiledInfo = provider("What a `precompiled_header` made.", fields = {"header": "From `precompile`."})
 
 PRECOMPILING_ATTRS = {
     "_linux": attr.label(default = "@platforms//os:linux"),
@@ -31,52 +28,33 @@ _COMPILERS = {
         extension = "pch",
         make = _frontend("-fpch-instantiate-templates", "-fno-pch-timestamp", "-relocatable-pch", "-isysroot", "/proc/self/cwd/"),
         use = _frontend("-isysroot", "."),
+        # It inlines all of a file's static initialisers into this function, which runs once.
+        plain_initialisers = [word for name in ("noinline", "optnone") for word in ("-mllvm", "-force-attribute=_GLOBAL__sub_I_{}:" + name)],
     ),
-    "gcc": struct(extension = "gch", make = [], use = []),
+    "gcc": struct(extension = "gch", make = [], use = [], plain_initialisers = []),
 }
 
-# MindSpore's headers define thousands of constants inline, and every object would initialise them all.
-# Its own Windows build declares them like this.
-_LEAN = """\
-#include "mindapi/base/macros.h"
-#pragma push_macro("GVAR_DEF")
-#undef GVAR_DEF
-#define GVAR_DEF(type, name, value) MS_CORE_API extern const type name;
-{}#pragma pop_macro("GVAR_DEF")
-"""
-
-def header_text(includes, *, lean = False):
-    """Gives the text to precompile.
-
-    Args:
-      includes: Paths of headers, as `#include` names them.
-      lean: Whether MindSpore's constants are only declared. A library or another unit must then define them.
-
-    Returns:
-      C++.
-    """
-    text = "".join(['#include "%s"\n' % path for path in includes])
-    return _LEAN.format(text) if lean else text
+def _flags(settings):
+    return settings.toolchain_flags + settings.copts
 
 def _compiler(ctx, settings):
     """Gives how to precompile here, or None if it is turned off or would not be safe."""
     is_wanted = ctx.attr._precompiled_headers[FlagInfo].value and "precompiled_headers" not in ctx.disabled_features
     is_linux = ctx.target_platform_has_constraint(ctx.attr._linux[platform_common.ConstraintValueInfo])  # For /proc.
-    is_first = not any([flag.startswith(("-include", "--include", "-imacros")) for flag in settings.toolchain_flags + settings.copts])
+    is_first = not any([flag.startswith(("-include", "--include", "-imacros")) for flag in _flags(settings)])
     return _COMPILERS.get(settings.tools["cc_toolchain"].compiler) if is_wanted and is_linux and is_first else None
 
-def precompile(ctx, settings, name, text, contexts, *, offered = [], may_build = True, tag = None):
-    """Finds or declares a precompiled header for `compile_unit`.
+def precompile(ctx, settings, name, text, contexts, *, copts = [], is_heavy = False):
+    """Declares a precompiled header, for `compile_unit`.
 
     Args:
       ctx: The context of a rule with PRECOMPILING_ATTRS.
       settings: From `cc_settings`.
       name: Unique within the target.
-      text: From `header_text`.
+      text: Of the header.
       contexts: CcCompilationContexts with all that it includes.
-      offered: Those of other targets. One that was made in the same way is taken.
-      may_build: Whether to make one if none is.
-      tag: Any value that tells apart different headers behind the same `text`.
+      copts: Options that the units have after the target's own.
+      is_heavy: Whether it has so many static initialisers that optimising them is a waste.
 
     Returns:
       A struct, or None if the units should compile without.
@@ -85,14 +63,6 @@ def precompile(ctx, settings, name, text, contexts, *, offered = [], may_build =
     if not compiler:
         return None
     context = unit_context(settings, contexts)
-    defines = sorted(context.defines.to_list())
-    recipe = (text, tag, settings.toolchain_flags, settings.copts, settings.local_defines, defines)
-    for other in offered:
-        if other.recipe == recipe:
-            return other
-    if not may_build:
-        return None
-
     variants = {}
     for pic in settings.pic_variants:
         path = "{}.opgen/{}{}.precompiled.h".format(ctx.label.name, name, ".pic" if pic else "")
@@ -103,24 +73,44 @@ def precompile(ctx, settings, name, text, contexts, *, offered = [], may_build =
             header,
             [output],
             context = context,
-            flags = settings.copts + compiler.make + ["-xc++-header"],
+            flags = settings.copts + copts + compiler.make + ["-xc++-header"],
             use_pic = pic,
             mnemonic = "OpgenPrecompile",
-            progress_message = "Precompiling the headers of %{label}",
+            progress_message = "Precompiling %{output}",
         )
         variants[pic] = struct(files = [header, output], flags = ["-include", header.path] + compiler.use)
-    return struct(recipe = recipe, defines = defines, context = context, variants = variants)
+
+    # LLVM allows no function to be both unoptimised and optimised for size.
+    level = ([flag for flag in _flags(settings) + copts if flag.startswith("-O")] or ["-O0"])[-1]
+    return struct(
+        made_with = _flags(settings),
+        defines = sorted(context.defines.to_list()),
+        variants = variants,
+        flags_by_basename = compiler.plain_initialisers if is_heavy and level not in ["-O0", "-Os", "-Oz"] else [],
+    )
+
+def find_precompiled(ctx, settings, info):
+    """Takes another target's precompiled header, if that was made with the flags of this one.
+
+    Args:
+      ctx: The context of a rule with PRECOMPILING_ATTRS.
+      settings: From `cc_settings`.
+      info: A PrecompiledInfo.
+
+    Returns:
+      As `precompile`.
+    """
+    return info.header if info.header and _compiler(ctx, settings) and info.header.made_with == _flags(settings) else None
 
 def _precompiled_header_impl(ctx):
     contexts = [ctx.attr.library[CcInfo].compilation_context]
-    header = precompile(ctx, cc_settings(ctx), "header", header_text(ctx.attr.includes), contexts)
-    return [PrecompiledInfo(headers = [header] if header else [])]
+    return [PrecompiledInfo(header = precompile(ctx, cc_settings(ctx), "header", '#include "%s"\n' % ctx.attr.include, contexts))]
 
 precompiled_header = rule(
     _precompiled_header_impl,
     doc = "Precompiles a library's headers once, for all the targets that add no flag of their own.",
-    attrs = PRECOMPILING_ATTRS | {
-        "includes": attr.string_list(),
+    attrs = CC_ATTRS | PRECOMPILING_ATTRS | {
+        "include": attr.string(doc = "The header, as `#include` names it."),
         "library": attr.label(providers = [CcInfo]),
     },
     fragments = ["cpp"],

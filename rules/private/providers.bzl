@@ -23,6 +23,7 @@ LibraryInfo = provider(
         "names": "File: the ops' names. It changes only when an op is added, removed or renamed.",
         "op_files": "tuple of struct(src, ops, slice): a file, the names of its ops, and its part of the aclnn table.",
         "places": "tuple of Files: where each op and doc is. Only validation reads them.",
+        "restyles": "tuple of Label: the other libraries that `templates` are for.",
         "templates": "tuple of File: replacements for built-in templates.",
     },
 )

@@ -26,6 +26,7 @@ struct Kernel {
   opgen::HostKernel run;
   std::vector<TypeId> cpu_types;
   const opgen::internal::OpTable *table = nullptr;
+  std::string registered_at = {};
 
   void Launch(Convention convention, const mindspore::ValuePtrList &args) const {
     if (run != nullptr) {
@@ -54,7 +55,7 @@ void Add(KernelTable *table, const std::string &name, const Kernel &kernel) {
   Kernel &known = (*table)[name];
   if (known.run == nullptr) {
     known = kernel;
-  } else if (known.run != kernel.run) {
+  } else if (known.run != kernel.run && known.registered_at != kernel.registered_at) {
     MS_LOG(EXCEPTION) << "two different host kernels are registered as " << name;
   }
 }
@@ -108,10 +109,12 @@ TypeId ChooseCpuType(const std::string &op_name, const Kernel &kernel, TypeId gi
 namespace opgen {
 
 KernelRegistration::KernelRegistration(const std::string &op, const std::string &aclnn_name,
-                                       HostKernel kernel, const std::vector<TypeId> &cpu_types) {
+                                       HostKernel kernel, const std::vector<TypeId> &cpu_types,
+                                       const char *file, int line) {
   MS_EXCEPTION_IF_NULL(kernel);
-  Add(&GetRegistry().by_op, op, {kernel, cpu_types});
-  Add(&GetRegistry().by_aclnn_name, aclnn_name, {kernel, {}});
+  const std::string place = file + (':' + std::to_string(line));
+  Add(&GetRegistry().by_op, op, {kernel, cpu_types, nullptr, place});
+  Add(&GetRegistry().by_aclnn_name, aclnn_name, {kernel, {}, nullptr, place});
 }
 
 void internal::RegisterTableKernel(const OpTable &table) {

@@ -3,13 +3,14 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rules/private:actions.bzl", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS")
-load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit")
+load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit", "coverage_info")
 load("//rules/private:providers.bzl", "LibrariesInfo", "OpInfo")
 load("//rules/private:sharding.bzl", "SHARDING_ATTRS", "shard_count")
 load("//rules/private/pyboost:aggregate.bzl", "aggregate", "check_ops", "read_all_ops")
 load("//rules/private/pyboost:compile.bzl", "BuildInfo", "HOOK_ATTRS", "compile_hook", "compile_layer")
 load("//rules/private/pyboost:generate.bzl", "GENERATOR_ATTRS", "generated_ops")
 load("//rules/private/pyboost:layout.bzl", "check_backends", "files_of")
+load("//rules/private/pyboost:precompiling.bzl", "PYBOOST_PRECOMPILING_ATTRS", "for_heavy_runtime")
 load("//rules/private/pyboost:runtime.bzl", "runtime_of")
 load("//rules/private/pyboost:selection.bzl", "require_op", "rule_overrides", "select_ops")
 load("//rules/private/pyboost:templates.bzl", "templates_for")
@@ -92,7 +93,10 @@ def _compile_classes(ctx, build, backend):
     """`classes` says where a built-in op is replaced, and without any that is on the CPU."""
     is_replaced_here = backend in (ctx.attr.classes or ["cpu"])
     ops = [op for op in build.selection.all.values() if is_replaced_here or op.name not in ctx.attr.replaces]
-    return compile_layer(ctx, build, build.selection.release.layers["backend"], ops, backend)
+
+    # Only these have a class that derives from MindSpore's.
+    heavy = ctx.attr.replaces + [hook.op for hooks in build.selection.hooks.values() for hook in hooks if backend in hook.backends]
+    return compile_layer(ctx, build, build.selection.release.layers["backend"], ops, backend, lambda op: op.name in heavy)
 
 def _compile(ctx, build, backends, hooks):
     objects = [object for backend in backends for object in _compile_classes(ctx, build, backend)]
@@ -160,15 +164,19 @@ def _mindspore_extension_impl(ctx):
 
     deps = ctx.attr.deps + runtime.support
     ascend = [ctx.attr._ascend] if ctx.attr._ascend else []
+    settings = cc_settings(ctx)
+    contexts = [dep[CcInfo].compilation_context for dep in deps + ascend]
+    copts = _COPTS + (_SPLIT_COPTS if ascend else [])
     build = BuildInfo(
-        settings = cc_settings(ctx),
+        settings = settings,
         selection = selection,
         lists = aggregate(ctx, selection, folder = ctx.label.name + ".opgen/shared"),
         folder = ctx.label.name + ".opgen",
         shards = shard_count(ctx, ctx.attr.shards),
         # A signature that differs gets its located error before the compiler has anything to say of it.
-        contexts = [dep[CcInfo].compilation_context for dep in deps + ascend] + [cc_common.create_compilation_context(headers = checks.against_wheel)],
-        copts = _COPTS + (_SPLIT_COPTS if ascend else []),
+        contexts = contexts + [cc_common.create_compilation_context(headers = checks.against_wheel)],
+        copts = copts,
+        precompiled = for_heavy_runtime(ctx, settings, runtime, backends, contexts, copts = copts),
     )
     libraries = _libraries(ctx, build, backends, hooks, deps)
     python = _python_files(ctx, selection)
@@ -181,6 +189,7 @@ def _mindspore_extension_impl(ctx):
             runfiles = runfiles.merge_all([dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps]),
         ),
         aclnn_entries(ctx, selection, _naming_flags(ctx, ops)),
+        coverage_info(ctx, settings, sources = ["srcs"], dependencies = ["deps", "ops"]),
         OutputGroupInfo(
             generated_sources = depset(python[:2] + files_of(ops.values(), runtime.release.op_files.keys(), backends)),
             _validation = depset(transitive = [checks.between_ops, checks.against_wheel]),
@@ -197,7 +206,7 @@ downloads the MindSpore wheel, unless `OPGEN_MINDSPORE_PYTHON` names an interpre
 ```starlark
 mindspore_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = "backward.py")
 ```""",
-    attrs = GENERATOR_ATTRS | HOOK_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | {
+    attrs = GENERATOR_ATTRS | HOOK_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | {
         "backward": attr.label(doc = "A Python file with an `<op>_backward` for each op that has a gradient.", allow_single_file = [".py"]),
         "classes": attr.string_list(
             doc = """The backends, of `ascend`, `gpu` and `cpu`, to compile for. Ops run on the CPU in any case, but on Ascend

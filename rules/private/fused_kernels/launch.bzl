@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rules/private:actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS", "TOOL_ATTRS", "add_diagnostic_flags", "add_templates", "opgen_args", "run_opgen")
-load("//rules/private:cc.bzl", "CC_TOOLCHAINS", "cc_settings", "public_context")
+load("//rules/private:cc.bzl", "OPTIONAL_CC_TOOLCHAINS", "cc_settings", "has_compiler", "public_context")
 
 visibility("//...")
 
@@ -30,7 +30,7 @@ def _fused_kernel_library_impl(ctx):
     )
     return [
         DefaultInfo(files = depset(metadata + reports)),
-        CcInfo(compilation_context = public_context(cc_settings(ctx), generated = [header])),
+        CcInfo(compilation_context = public_context(cc_settings(ctx), generated = [header])) if has_compiler(ctx) else CcInfo(),
         OutputGroupInfo(generated_sources = depset([header])),
     ]
 
@@ -52,5 +52,5 @@ fused_kernel_library(name = "sgd_step", desc = "sgd_step.info", meta = "sgd_step
     },
     fragments = ["cpp"],
     provides = [CcInfo],
-    toolchains = [OPGEN_TOOLCHAIN] + CC_TOOLCHAINS,
+    toolchains = [OPGEN_TOOLCHAIN] + OPTIONAL_CC_TOOLCHAINS,
 )

@@ -1,18 +1,20 @@
 """pyboost_cc_library: compiles each op against its own headers only.
 
 Note on linking. The ops go into an ordinary archive, and only op_register.cc is always linked. It names every op,
-which pulls each out of the first archive that has it. So libraries that overlap link into one binary.
+which pulls each out of the first archive that has it. So libraries that overlap link into one binary. Where the
+linker takes two objects with one op all the same (a shard, or a whole archive), their weak definitions merge.
 """
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rules/private:actions.bzl", "OPGEN_TOOLCHAIN")
-load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit")
+load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit", "coverage_info", "public_context")
 load("//rules/private:sharding.bzl", "SHARDING_ATTRS", "shard_count")
 load(":aggregate.bzl", "aggregate", "check_ops", "register_function")
 load(":compile.bzl", "BuildInfo", "HOOK_ATTRS", "compile_hook", "compile_layer", "hook_anchors", "op_context", "shared_context")
 load(":generate.bzl", "generated_ops")
 load(":layout.bzl", "BACKENDS", "files_of")
+load(":precompiling.bzl", "PYBOOST_PRECOMPILING_ATTRS", "for_embedded_runtime", "for_heavy_runtime")
 load(":runtime.bzl", "runtime_of")
 load(":selection.bzl", "PYBOOST_ATTRS", "select_ops")
 
@@ -21,6 +23,7 @@ visibility("//...")
 _CompiledInfo = provider(
     doc = "What a pyboost_cc_library and its dependencies have compiled, so that no dependent does it again.",
     fields = {
+        "primitives": "dict whose keys are the ops that the gradient registry's object has the primitives of.",
         "parts": "dict whose keys are what `_part` gives for each op in each layer, and the labels of the hooks.",
         "register_function": "The name of the library's register function.",
     },
@@ -52,6 +55,29 @@ def _umbrellas(release, lists, ops):
         return []
     return [shared_context(release, lists, ["names", "primitives"]), op_context(release, ops, files_of(ops, ["primitive"])).first]
 
+def _precompiled(ctx, settings, runtime, contexts, lean):
+    parts = [backend or layer.name for layer, backend in _layers(ctx, runtime.release)]
+    if runtime.heavy_headers:
+        return for_heavy_runtime(ctx, settings, runtime, parts, contexts, lean = lean)
+    shared = for_embedded_runtime(ctx, settings)
+    return {part: shared for part in parts + ["hooks"]}
+
+def _interface(ctx, build, declared, deps, framework):
+    """What a dependent compiles against."""
+    release = build.selection.release
+    ops = build.selection.selected.values()
+    public = ["register_header"] + release.shared_interface + (["bindings_header", "native_header"] if ctx.attr.bindings else [])
+    generated = cc_common.merge_compilation_contexts(compilation_contexts = [
+        op_context(release, ops, files_of(ops, release.interface, [ctx.attr.backend] if ctx.attr.backend else [])).first,
+        shared_context(release, build.lists, public),
+    ] + _umbrellas(release, build.lists, declared))
+    return public_context(
+        build.settings,
+        generated = generated.headers.to_list(),
+        contexts = [generated] + [dep[CcInfo].compilation_context for dep in deps],
+        runtime = cc_common.merge_compilation_contexts(compilation_contexts = [dep[CcInfo].compilation_context for dep in framework]),
+    )
+
 def _pyboost_cc_library_impl(ctx):
     backends = [ctx.attr.backend] if ctx.attr.backend else []
     runtime = runtime_of(ctx.attr.runtime)
@@ -79,13 +105,17 @@ def _pyboost_cc_library_impl(ctx):
     # MindSpore's own headers include the umbrella headers. Those of the embedded runtime include nothing generated.
     declared = selection.all.values() if runtime.is_source_tree else ops
     umbrellas = _umbrellas(release, lists, declared)
+    contexts = (umbrellas if runtime.is_source_tree else []) + [dep[CcInfo].compilation_context for dep in other_deps]
+    primitives = {name: True for dep in pyboost_deps for name in dep[_CompiledInfo].primitives} if pyboost_deps else {op.name: True for op in declared}
+    settings = cc_settings(ctx)
     build = BuildInfo(
-        settings = cc_settings(ctx),
+        settings = settings,
         selection = selection,
         lists = lists,
         folder = ctx.label.name,
         shards = shard_count(ctx, ctx.attr.shards if ctx.attr.shards >= 0 else runtime.shards),
-        contexts = (umbrellas if runtime.is_source_tree else []) + [dep[CcInfo].compilation_context for dep in other_deps],
+        contexts = contexts,
+        precompiled = _precompiled(ctx, settings, runtime, contexts, lean = not umbrellas or all([op.name in primitives for op in declared])),
         copts = [],
     )
 
@@ -106,13 +136,7 @@ def _pyboost_cc_library_impl(ctx):
     register = compile_unit(build.settings, ctx.label.name, lists.register_source, [])
     registration = archive(build.settings, ctx.label.name + "_register", [register], [library.linking_context], alwayslink = True)
 
-    public = ["register_header"] + release.shared_interface + (["bindings_header", "native_header"] if ctx.attr.bindings else [])
-    interface = cc_common.merge_compilation_contexts(compilation_contexts = [
-        op_context(release, ops, files_of(ops, release.interface, backends)).first,
-        shared_context(release, lists, public),
-        cc_common.create_compilation_context(quote_includes = depset([(ctx.bin_dir.path + "/" + ctx.label.workspace_root).rstrip("/")])),
-        build.settings.context,
-    ] + umbrellas + [dep[CcInfo].compilation_context for dep in pyboost_deps + other_deps])
+    interface = _interface(ctx, build, declared, ctx.attr.deps, runtime.support + [ctx.attr.runtime])
 
     # A dependency has checked its ops already, so this matters only if there is none, or more meet here.
     checks = check_ops(ctx, selection, runtime.wheel_index) if not pyboost_deps or len(ctx.attr.ops) > 1 else None
@@ -122,7 +146,8 @@ def _pyboost_cc_library_impl(ctx):
             runfiles = ctx.runfiles().merge_all([dep[DefaultInfo].default_runfiles for dep in pyboost_deps + other_deps]),
         ),
         CcInfo(compilation_context = interface, linking_context = registration.linking_context),
-        _CompiledInfo(parts = parts, register_function = register_function(ctx)),
+        _CompiledInfo(parts = parts, primitives = primitives, register_function = register_function(ctx)),
+        coverage_info(ctx, settings, dependencies = ["deps", "ops", "runtime"]),
         OutputGroupInfo(
             generated_sources = depset(generated),
             _validation = depset(transitive = [checks.between_ops, checks.against_wheel] if checks else []),
@@ -139,7 +164,7 @@ Any `cc_library` can depend on it and include `kernel/common/pyboost/auto_genera
 ```starlark
 pyboost_cc_library(name = "pyboost_ascend", ops = [":ops"], backend = "ascend")
 ```""",
-    attrs = PYBOOST_ATTRS | CC_ATTRS | SHARDING_ATTRS | HOOK_ATTRS | {
+    attrs = PYBOOST_ATTRS | CC_ATTRS | SHARDING_ATTRS | HOOK_ATTRS | PYBOOST_PRECOMPILING_ATTRS | {
         "backend": attr.string(
             doc = "`ascend`, `cpu` or `gpu`. Without one it is the backend-neutral layer alone: OpDefs, factories and gradient entries.",
             values = [""] + BACKENDS,
@@ -157,8 +182,8 @@ can share the neutral layer.""",
             providers = [CcInfo],
         ),
         "shards": attr.int(
-            doc = """Compiles each layer of each `op_library` in this many translation units; 0 gives every op its own. The
-default is 0, 16 against a source tree, or 4 against the wheel.""",
+            doc = """Compiles each layer of each `op_library` in this many translation units; 0 gives every op its own. Unless
+you say, that is 0 on the embedded runtime, 16 against a source tree, and 4 against the wheel.""",
             default = -1,
         ),
     },

@@ -17,6 +17,8 @@ BuildInfo = provider(
         "copts": "Options that follow the target's own.",
         "folder": "Where the shards and objects go, within the package.",
         "lists": "From `aggregate`.",
+        "precompiled": """Precompiled headers by the name of a layer or backend, and under `hooks` that of the hooks which
+are for no backend. Any may be missing or None.""",
         "selection": "From `select_ops`.",
         "settings": "From `cc_settings`.",
         "shards": "The number of translation units for a layer of an op_library, or 0 for one per op.",
@@ -40,6 +42,7 @@ def op_context(release, ops, headers, declarations = []):
         first = cc_common.create_compilation_context(
             headers = depset(headers + declarations),
             includes = depset([root + "/" + folder for root in roots for folder in release.op_includes]),
+            quote_includes = depset([op.files["definition"].root.path for op in ops]),  # Where a shard names files from.
         ),
         last = cc_common.create_compilation_context(system_includes = depset([root + "/" + HOOKS for root in roots if declarations])),
     )
@@ -71,7 +74,7 @@ def _units(ops, shards):
         units.setdefault(name, []).append(op)
     return units
 
-def compile_layer(ctx, build, layer, ops, backend = None):
+def compile_layer(ctx, build, layer, ops, backend = None, is_heavy = lambda op: True):
     """Compiles one kind of translation unit.
 
     Args:
@@ -80,6 +83,7 @@ def compile_layer(ctx, build, layer, ops, backend = None):
       layer: One of the release's `layers`.
       ops: Whose files to compile.
       backend: For the layer that each backend has.
+      is_heavy: Tells whether an op's files may include what is precompiled.
 
     Returns:
       A list of CcCompilationOutputs.
@@ -101,7 +105,8 @@ def compile_layer(ctx, build, layer, ops, backend = None):
 
         # Where files are named after their role, the op's name keeps the objects apart.
         is_named = unit.basename == name.rpartition("/")[2] + ".cc"
-        objects.append(compile_unit(build.settings, path.rpartition("/")[0] if is_named else path, unit, contexts, build.copts))
+        precompiled = build.precompiled.get(backend or layer.name) if any([is_heavy(op) for op in members]) else None
+        objects.append(compile_unit(build.settings, path.rpartition("/")[0] if is_named else path, unit, contexts, build.copts, precompiled))
     return objects
 
 def hook_anchors(hook):
@@ -137,6 +142,7 @@ def compile_hook(ctx, build, hook):
         files_of([op], release.hook_declarations, hook.backends),
     )
     supplied = [other.cc_info.compilation_context for other in build.selection.hooks[op.name] if other == hook or other.supplies_headers]
+    precompiled = [build.precompiled[part] for part in hook.backends or ["hooks"] if part in build.precompiled]
     return [
         compile_unit(
             build.settings,
@@ -144,6 +150,7 @@ def compile_hook(ctx, build, hook):
             source,
             [own.first] + supplied + build.contexts + [own.last],
             build.copts + hook.copts + ["-DOPGEN_HOOK_ANCHOR=" + anchor, "-include", ctx.file._hook_anchor.path],
+            precompiled[0] if precompiled and not hook.copts else None,
         )
         for source, anchor in zip(hook.srcs, hook_anchors(hook))
     ]

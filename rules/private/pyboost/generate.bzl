@@ -65,8 +65,18 @@ def _generate(ctx, release, library, *, module, overrides, flags_of = lambda nam
         )
     return ops
 
+def _generate_all(ctx, release, libraries, *, default_module = "", templates = [], **more):
+    restyling = [library for library in libraries if library.restyles]
+    ops = {}
+    for library in libraries:
+        overrides = list(library.templates) + [file for other in restyling if library.label in other.restyles for file in other.templates]
+        ops.update(_generate(ctx, release, library, module = library.module or default_module, overrides = overrides + templates, taken = ops, **more))
+    return ops
+
 def _pyboost_aspect_impl(target, ctx):
     library = target[LibrariesInfo].direct
+    if library.restyles and templates_for(ctx, DEFAULT_RELEASE, "op", library.templates).overrides:
+        return [_GeneratedInfo(ops = _generate_all(ctx, DEFAULT_RELEASE, target[LibrariesInfo].transitive.to_list()))]
     ops = _generate(ctx, DEFAULT_RELEASE, library, module = library.module, overrides = library.templates)
     return [_GeneratedInfo(ops = ops | _merge(ctx.rule.attr.deps))]
 
@@ -109,8 +119,4 @@ def generated_ops(ctx, release, *, templates = [], flags_of = lambda names: []):
     """
     if release.name == DEFAULT_RELEASE.name:
         return _merge(ctx.attr.ops)
-    ops = {}
-    for library in libraries_of(ctx):
-        overrides = list(library.templates) + templates
-        ops.update(_generate(ctx, release, library, module = library.module or ctx.label.name, overrides = overrides, flags_of = flags_of, taken = ops))
-    return ops
+    return _generate_all(ctx, release, libraries_of(ctx), default_module = ctx.label.name, templates = templates, flags_of = flags_of)

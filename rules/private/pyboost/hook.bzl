@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-load("//rules/private:cc.bzl", "expand_options")
+load("//rules/private:cc.bzl", "expand_options", "output_folder")
 load("//rules/private:providers.bzl", "HookInfo")
 load(":layout.bzl", "RELEASES", "check_backends")
 
@@ -18,10 +18,11 @@ def _pyboost_hook_impl(ctx):
     folders = ["/".join([part for part in [ctx.label.workspace_root, ctx.label.package, path] if part]) for path in ctx.attr.includes]
     own = cc_common.create_compilation_context(
         headers = depset(ctx.files.hdrs + [file for file in ctx.files.srcs if file.extension in _HEADERS]),
-        includes = depset(folders + [ctx.bin_dir.path + "/" + folder for folder in folders] if ctx.files.hdrs else []),
-        quote_includes = depset([ctx.label.workspace_root] if ctx.label.workspace_root else []),
+        includes = depset(folders + [output_folder(ctx, path) for path in ctx.attr.includes] if ctx.files.hdrs else []),
+        quote_includes = depset([ctx.label.workspace_root, output_folder(ctx).removesuffix(ctx.label.package).rstrip("/")] if ctx.label.workspace_root else []),
     )
-    return [HookInfo(
+    instrumented = coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs", "hdrs"], dependency_attributes = ["deps"])
+    return [instrumented, HookInfo(
         label = ctx.label,
         op = ctx.attr.op,
         backends = ctx.attr.backends,

@@ -8,6 +8,7 @@ visibility("public")  # The BUILD file of a mindspore_source_tree loads this one
 RuntimeInfo = provider(
     doc = "What the rules need to know of a runtime, beyond its CcInfo.",
     fields = {
+        "heavy_headers": "What is worth precompiling: lists of headers, by the name of a layer or backend.",
         "is_source_tree": "Whether its headers include generated ones.",
         "release": "From RELEASES.",
         "shards": "The default number of translation units for a layer.",
@@ -17,7 +18,7 @@ RuntimeInfo = provider(
     },
 )
 
-_EMBEDDED = RuntimeInfo(release = DEFAULT_RELEASE, is_source_tree = False, shards = 0, support = [], uses = [], wheel_index = None)
+_EMBEDDED = RuntimeInfo(release = DEFAULT_RELEASE, heavy_headers = {}, is_source_tree = False, shards = 0, support = [], uses = [], wheel_index = None)
 
 def runtime_of(target):
     """Describes a runtime. A plain cc_library is taken to be like the embedded one.
@@ -36,6 +37,7 @@ def _pyboost_runtime_impl(ctx):
         ctx.attr.library[CcInfo],
         RuntimeInfo(
             release = RELEASES[ctx.attr.release],
+            heavy_headers = ctx.attr.heavy_headers,
             is_source_tree = ctx.attr.is_source_tree,
             shards = ctx.attr.shards,
             support = ctx.attr.support,
@@ -48,6 +50,7 @@ pyboost_runtime = rule(
     _pyboost_runtime_impl,
     doc = "Stands for `library`, and adds a RuntimeInfo.",
     attrs = {
+        "heavy_headers": attr.string_list_dict(),
         "is_source_tree": attr.bool(),
         "library": attr.label(providers = [CcInfo], mandatory = True),
         "release": attr.string(values = RELEASES.keys(), mandatory = True),

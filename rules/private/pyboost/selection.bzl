@@ -7,8 +7,8 @@ visibility("//...")
 
 PYBOOST_ATTRS = GENERATOR_ATTRS | {
     "only": attr.string_list(
-        doc = """The ops to take, with those that their hooks use; by default all. What depends on such a target
-keeps its cache hits when other ops change.""",
+        doc = """The ops to take, with those that their hooks use. An empty list means all of them, unlike in
+`executorch_cc_library`. What depends on such a target keeps its cache hits when other ops change.""",
     ),
     "ops": attr.label_list(
         doc = "`op_library` targets.",

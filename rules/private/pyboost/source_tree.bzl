@@ -17,19 +17,37 @@ _INCLUDES = [".", "third_party", "third_party/securec/include"] + ["mindspore/" 
     "core/mindrt/src",
 ]]
 
+_OP_REGISTER = "kernel/common/pyboost/op_register.h"
+_VALUE_CONVERTER = "runtime/pynative/op_function/value_converter.h"
+
+_HEAVY_HEADERS = {
+    "ascend": [_OP_REGISTER, "kernel/ascend/pyboost/aclnn_utils.h", "plugin/device/ascend/hal/device/ascend_stream_manager.h"],
+    "bindings": [
+        _OP_REGISTER,
+        _VALUE_CONVERTER,
+        "pipeline/pynative/pynative_utils.h",
+        "pipeline/pynative/op_function/converter.h",
+        "include/common/expander/core/node.h",
+    ],
+    "common": [_OP_REGISTER, _VALUE_CONVERTER, "runtime/pynative/op_function/pyboost_grad_functions.h", "ops/op_def.h"],
+    "cpu": [_OP_REGISTER],
+    "gpu": [_OP_REGISTER],
+}
+
 _BUILD = """\
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("{rule}", "pyboost_runtime")
 
 cc_library(
     name = "headers",
-    hdrs = glob(["**/*.h", "**/*.hpp", "**/*.inc"], exclude = ["tree/**/auto_generate/**"], allow_empty = True),
+    textual_hdrs = glob(["**/*.h", "**/*.hpp", "**/*.inc"], exclude = ["tree/**/auto_generate/**"], allow_empty = True),
     defines = {defines},
     includes = {includes},
 )
 
 pyboost_runtime(
     name = "runtime",
+    heavy_headers = {heavy_headers},
     is_source_tree = True,
     library = ":headers",
     release = "mindspore-2.4",
@@ -55,7 +73,7 @@ def _mindspore_source_tree_impl(rctx):
             fail("%s does not exist" % folder, attr = "include_dirs")
         includes.append("extra/%d" % index)
         rctx.symlink(_resolve(rctx, folder), includes[-1])
-    rctx.file("BUILD.bazel", _BUILD.format(rule = Label(":runtime.bzl"), defines = rctx.attr.defines, includes = includes))
+    rctx.file("BUILD.bazel", _BUILD.format(rule = Label(":runtime.bzl"), defines = rctx.attr.defines, includes = includes, heavy_headers = _HEAVY_HEADERS))
 
 mindspore_source_tree = repository_rule(
     _mindspore_source_tree_impl,

@@ -47,10 +47,12 @@ using HostKernel = void (*)(const mindspore::ValuePtrList &args);
 
 // Constructing one makes `kernel` the CPU and GPU kernel of class `op`, and the Ascend kernel
 // called `aclnn_name`. If `cpu_types` is not empty, the CPU casts a tensor of any other type to the
-// first of them that holds all of that type's values.
+// first of them that holds all of that type's values. Leave out `file` and `line`: they tell a second
+// copy of one hook, from another library, from a second kernel.
 struct KernelRegistration {
   KernelRegistration(const std::string &op, const std::string &aclnn_name, HostKernel kernel,
-                     const std::vector<mindspore::TypeId> &cpu_types = {});
+                     const std::vector<mindspore::TypeId> &cpu_types = {},
+                     const char *file = __builtin_FILE(), int line = __builtin_LINE());
 };
 
 }  // namespace opgen

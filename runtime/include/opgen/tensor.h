@@ -15,7 +15,7 @@ mindspore::tensor::BaseTensorPtr MakeTensor(mindspore::TypeId type, const ShapeV
 
 // Synchronizes, then gives the elements in row-major order. T is double or int64_t.
 template <typename T = double>
-std::vector<T> ReadTensor(const mindspore::tensor::BaseTensorPtr &tensor);
+[[gnu::visibility("default")]] std::vector<T> ReadTensor(const mindspore::tensor::BaseTensorPtr &tensor);
 
 // Runs every pending task, and rethrows the first exception that a task threw.
 void Synchronize();

@@ -1,0 +1,3 @@
+[[gnu::visibility("default")]] int Call();
+
+int main() { return Call(); }

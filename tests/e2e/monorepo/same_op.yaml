@@ -1,0 +1,4 @@
+same:
+  args: {input: {dtype: tensor}}
+  returns: {output: {dtype: tensor}}
+  dispatch: {enable: True}

@@ -1,0 +1,4 @@
+same_too:
+  args: {input: {dtype: tensor}}
+  returns: {output: {dtype: tensor}}
+  dispatch: {enable: True}
