@@ -102,13 +102,14 @@ def _compile(ctx, build, backends, hooks):
     objects = [object for backend in backends for object in _compile_classes(ctx, build, backend)]
     return objects + [object for hook in hooks for object in compile_hook(ctx, build, hook)]
 
-def _link(ctx, settings, name, objects, infos, flags):
+def _link(ctx, settings, name, objects, infos, flags = [], inputs = []):
     linked = cc_common.link(
         name = "{}.opgen/{}".format(ctx.label.name, name),
         output_type = "dynamic_library",
         compilation_outputs = cc_common.merge_compilation_outputs(compilation_outputs = objects),
         linking_contexts = [info.linking_context for info in infos],
         user_link_flags = settings.linkopts + flags,
+        additional_inputs = inputs,
         **settings.tools
     ).library_to_link
     library = ctx.actions.declare_file("{}/_{}.so".format(ctx.label.name, name))
@@ -123,9 +124,10 @@ def _libraries(ctx, build, backends, hooks, deps):
     objects += _compile(ctx, build, [backend for backend in backends if backend != "ascend"], other_hooks) + _compile_sources(ctx, build)
     infos = [hook.cc_info for hook in other_hooks] + [dep[CcInfo] for dep in deps]
     if not ctx.attr._ascend:
-        return [_link(ctx, build.settings, "native", objects, infos, [])]
+        return [_link(ctx, build.settings, "native", objects, infos)]
+    script = ctx.file._without_cann
     return [
-        _link(ctx, build.settings, "native", objects, infos, ["-Wl,--gc-sections"]),
+        _link(ctx, build.settings, "native", objects, infos, ["-Wl,--gc-sections,--version-script=" + script.path], [script]),
         _link(
             ctx,
             build.settings,

@@ -37,6 +37,7 @@ def _if_ascend(classes):
 ASCEND_ATTRS = {
     "_ascend": attr.label(default = _if_ascend, providers = [CcInfo]),
     "_entries_template": attr.label(default = "//templates:host-ascend"),
+    "_without_cann": attr.label(default = "//extension/ascend:without_cann.lds", allow_single_file = True),
 }
 
 def ascend_soname(ctx):
