@@ -49,6 +49,12 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def cpu_seconds_of(pid: int) -> float:
+    """With that of the children that have ended, so with the compilers'."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
 def run_process(command: Sequence[str | Path]) -> float:
     """Runs it to its end, and gives its peak memory in MB."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}

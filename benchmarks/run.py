@@ -7,7 +7,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import catalog, chart, command_line, extension, fused_kernels, source_tree, under_bazel
+from benchmarks import (
+    ascend,
+    catalog,
+    chart,
+    command_line,
+    extension,
+    fused_kernels,
+    source_tree,
+    under_bazel,
+)
 from benchmarks.measuring import MINDSPORE, Row
 
 _PARTS = {
@@ -15,6 +24,7 @@ _PARTS = {
     "bazel": under_bazel.rows,
     "catalog": catalog.rows,
     "extension": extension.rows,
+    "ascend": ascend.rows,
     "fused": fused_kernels.rows,
     "tree": source_tree.rows,
 }

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measuring import Row
+from benchmarks.measuring import Row, cpu_seconds_of
 from benchmarks.under_bazel import editor
 from harness.bazel import Workspace, consumer
 from harness.mindspore_checkout import HOW_TO_OPT_IN, Checkout, named_checkout
@@ -64,9 +63,9 @@ def _workspace(scratch: Path, checkout: Checkout) -> Workspace:
 
 def _row(workspace: Workspace, name: str, limit: float, *flags: str) -> Row:
     def cpu_seconds(*more: str) -> float:
-        before = _cpu_seconds_of(server)
+        before = cpu_seconds_of(server)
         workspace.run("build", "--norun_validations", *flags, *more, "//:edited")
-        return _cpu_seconds_of(server) - before
+        return cpu_seconds_of(server) - before
 
     server = int(workspace.run("info", "server_pid").stdout)
     once = cpu_seconds("--output_groups=precompiled")
@@ -78,9 +77,3 @@ def _row(workspace: Workspace, name: str, limit: float, *flags: str) -> Row:
     )
     measure = f"2.4 tree: one new argument, {name}"
     return Row(measure, seconds / _BASELINE_SECONDS, "of MindSpore's generator", limit, detail)
-
-
-def _cpu_seconds_of(pid: int) -> float:
-    """With that of the children that have ended, so with the compilers'."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
