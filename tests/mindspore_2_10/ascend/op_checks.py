@@ -132,9 +132,9 @@ class Eagerly(InBothModes, unittest.TestCase):
 
     def test_views_and_empty_tensors(self):
         x = normal(4, 4)
-        views = (lambda a: a.T, lambda a: a[1:3], lambda a: a[:, 1::2], lambda a: a[2, 1], lambda a: a[:0])
-        for view in views:
-            assert_array_equal(ours.scale_add(view(ms.Tensor(x))).asnumpy(), 2 * view(x))
+        assert_array_equal(ours.scale_add(ms.Tensor(x).T).asnumpy(), 2 * x.T)
+        for index in np.s_[:, 1:3, 2:4, ::2, (2, 1), :0]:  # Some differ in nothing but strides or offset.
+            assert_array_equal(ours.scale_add(ms.Tensor(x)[index]).asnumpy(), 2 * x[index])
 
     def test_calls_that_differ_share_no_executor(self):
         x = ms.Tensor(normal(1))
