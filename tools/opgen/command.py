@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import json
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,7 +49,7 @@ class Run:
     def write(self, files: dict[str, str]) -> None:
         """Writes a few files by path, unless there were errors."""
         self.diagnostics.stop_on_errors()
-        self.writer({os.path.join(self.sources.base, path): text.encode() for path, text in files.items()})
+        self.writer({self.sources.whole_path(path): text.encode() for path, text in files.items()})
 
     def required(self, flag: str) -> Any:
         value = self.flags[flag].value
@@ -90,6 +89,15 @@ DIAGNOSTIC_FLAGS = ("allow", "strict", "format")  # Every command has these.
 
 
 def flag_values(command: Command) -> flags.FlagValues:
+    """At their defaults. A worker defines them once, as that takes longer than reading an op."""
+    values = _defined_flags(tuple(command.define_flags))
+    for name in values:
+        values[name].unparse()
+    return values
+
+
+@functools.lru_cache(maxsize=32)
+def _defined_flags(definers: Sequence[FlagDefiner]) -> flags.FlagValues:
     values = flags.FlagValues()  # type: ignore[no-untyped-call]
     text = "Silences a KIND of warning, or with KIND:GLOB only in some files"
     flags.DEFINE_multi_string("allow", [], text, values, module_name=__name__)
@@ -97,7 +105,7 @@ def flag_values(command: Command) -> flags.FlagValues:
     flags.DEFINE_enum(
         "format", "text", ["text", "json"], "How to print diagnostics.", values, module_name=__name__
     )
-    for define in command.define_flags:
+    for define in definers:
         define(values)
     for name in list(values):
         if isinstance((flag := values[name]).parser, flags.ListParser):

@@ -34,7 +34,7 @@ def write_files(contents: Mapping[str, bytes], inputs: Collection[str]) -> None:
 def _check_replaceable(path: str, data: bytes, inputs: Collection[str]) -> None:
     if not os.path.exists(path):
         return
-    at = Location(Source(path.removeprefix("./")))
+    at = Location(Source(path))
     if any(os.path.exists(other) and os.path.samefile(path, other) for other in inputs):
         raise InputError(at, "this file is an input, so it cannot be an output too")
     if not os.path.isfile(path):

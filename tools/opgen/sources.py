@@ -91,9 +91,12 @@ class Sources:
             return f"a search reads only {_any_of(suffixes)}; rename this file, or name it as a PATH"
         return None
 
+    def whole_path(self, path: str) -> str:
+        return path if path.startswith("/") else self._prefix + path
+
     def read(self, path: str) -> Source:
         """Raises InputError if the file cannot be read as text."""
-        self.opened.append(whole := os.path.join(self._prefix, path))
+        self.opened.append(whole := self.whole_path(path))
         try:
             with open(whole, "rb") as file:
                 size = os.fstat(file.fileno()).st_size or MAX_FILE_BYTES  # A pipe has none.
@@ -110,7 +113,8 @@ class Sources:
 
     def read_generated(self, path: str) -> str:
         """A file that an earlier action wrote, to which the limits on input do not apply."""
-        return (self.base / path).read_text(encoding="utf-8")
+        with open(self.whole_path(path), "rb", buffering=0) as file:
+            return file.readall().decode()
 
 
 def _any_of(suffixes: tuple[str, ...]) -> str:

@@ -6,6 +6,7 @@ a time: each takes milliseconds of pure Python, so threads would only add conten
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
 import os
@@ -51,6 +52,7 @@ def main(arguments: Sequence[str]) -> NoReturn:
         # The protocol gets a descriptor of its own, so stray output, even from C, lands in the log.
         responses = os.fdopen(os.dup(1), "w", encoding="utf-8")
         os.dup2(2, 1)
+        gc.set_threshold(50_000)  # A request leaves little in cycles, and each collection walks the caches.
         serve(sys.stdin.buffer, responses)
         sys.exit(0)
     try:

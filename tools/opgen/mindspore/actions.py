@@ -14,7 +14,7 @@ from opgen.diagnostics import Diagnostic, Diagnostics, Location, Source
 from opgen.mindspore import cross_checks
 from opgen.mindspore.cross_checks import Identity
 from opgen.mindspore.manifest import OpNames, names_of, read_manifests, write_manifest
-from opgen.mindspore.reader import read_ops
+from opgen.mindspore.reader import read_ops_once
 from opgen.mindspore.tables import read_aclnn_entries, read_docs
 
 
@@ -40,17 +40,13 @@ class _OpFile(NamedTuple):
 @functools.lru_cache(maxsize=8192)
 def _summarize(path: str, text: str, is_doc: bool) -> _Summary:
     """Keyed on the text, so after an edit a worker parses one file again and never holds a stale one."""
-    found = Diagnostics()
-    names: list[OpNames] = []
-    places: list[list[object]] = []
+    if not is_doc:
+        ops, said = read_ops_once(path, text)
+        return _Summary([*said], [*map(names_of, ops)], [cross_checks.identity(op).to_json() for op in ops])
+    docs, found = [], Diagnostics()
     with found.recover():
-        if is_doc:
-            docs = read_docs(Source(path, text), found)
-            places = [[doc.op, cross_checks.fingerprint(doc), doc.location.pack()] for doc in docs]
-        else:
-            ops = read_ops(Source(path, text), found)
-            names, places = [*map(names_of, ops)], [cross_checks.identity(op).to_json() for op in ops]
-    return _Summary(list(found), names, places)
+        docs = read_docs(Source(path, text), found)
+    return _Summary([*found], [], [[d.op, cross_checks.fingerprint(d), d.location.pack()] for d in docs])
 
 
 def _read(run: Run, path: str, is_doc: bool = False) -> _Summary:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import keyword
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
-from opgen.diagnostics import Diagnostics, InputError, Note, Source, quoted
+from opgen.diagnostics import Diagnostic, Diagnostics, InputError, Note, Source, quoted
 from opgen.mindspore import values
 from opgen.mindspore.defaults import check_default
 from opgen.mindspore.model import BACKENDS, Argument, Dispatch, Op, Output, Signature, default_class_name
@@ -46,6 +47,15 @@ def read_ops(source: Source, diagnostics: Diagnostics) -> list[Op]:
             if diagnostics.error_count == errors:
                 ops.append(op)
     return ops
+
+
+@functools.lru_cache(maxsize=1024)
+def read_ops_once(path: str, text: str) -> tuple[tuple[Op, ...], tuple[Diagnostic, ...]]:
+    """For a worker, whose actions read the same files. It is keyed on the text, and so never stale."""
+    ops, found = [], Diagnostics()
+    with found.recover():
+        ops = read_ops(Source(path, text), found)
+    return tuple(ops), tuple(found)
 
 
 class _OpReader:

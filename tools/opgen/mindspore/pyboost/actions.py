@@ -10,7 +10,6 @@ import json
 from absl import flags
 
 from opgen.command import PRIVATE, Command, Run, define_template_flags
-from opgen.diagnostics import Diagnostics
 from opgen.mindspore import releases
 from opgen.mindspore.manifest import read_manifests
 from opgen.mindspore.model import Backend
@@ -19,7 +18,7 @@ from opgen.mindspore.pyboost.bodies import Kind
 from opgen.mindspore.pyboost.layout import REGISTER_FILES
 from opgen.mindspore.pyboost.lowering import Lowered, lower
 from opgen.mindspore.pyboost.options import define_built_in_flags, define_module_flag, options_of
-from opgen.mindspore.reader import read_ops
+from opgen.mindspore.reader import read_ops_once
 
 
 def _generate(run: Run) -> None:
@@ -29,9 +28,8 @@ def _generate(run: Run) -> None:
     root = definition.removesuffix(release.layout.op_files["definition"].path.format(op=owned[0]))
     renderer = run.renderer(*release.layout.templates)
     files = {}
-    for op in read_ops(
-        run.sources.read(op_file), Diagnostics()
-    ):  # The split action has reported on this file.
+    ops, _ = read_ops_once(op_file, run.sources.read(op_file).text)  # The split action has reported on it.
+    for op in ops:
         if op.name in owned:
             lowered = lower(op, release, options)
             for file in op_files.plan(lowered):
