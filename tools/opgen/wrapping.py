@@ -8,15 +8,13 @@ import re
 WIDTH = 120
 _MAX_ALIGNMENT = 60
 
+_LONG_LINE = re.compile(rf"\n(.{{{WIDTH + 1},}})")
 # Each choice starts with a plain character, which lets the matcher skip all others quickly.
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\(|\[|\{|\)|\]|\}|, | (?:(?=<< )|(?<=\|\| ))')
 
 
 def wrap_cpp(text: str) -> str:
-    lines = text.split("\n")
-    if max(map(len, lines)) <= WIDTH:
-        return text
-    return "\n".join([_wrap(line) if len(line) > WIDTH else line for line in lines])
+    return _LONG_LINE.sub(lambda line: f"\n{_wrap(line[1])}", f"\n{text}")[1:]
 
 
 @functools.lru_cache(maxsize=4096)  # Ops repeat each other's lines, and backends more so.

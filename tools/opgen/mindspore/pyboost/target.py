@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from opgen.command import FlagDefiner, Run
 from opgen.mindspore.library import Library, define_aclnn_flag, dump_library, load_library
-from opgen.mindspore.model import Backend
+from opgen.mindspore.model import Backend, Op
 from opgen.mindspore.pyboost import op_files
 from opgen.mindspore.pyboost.lowering import lower
 from opgen.mindspore.pyboost.options import define_module_flag, options_of
 from opgen.mindspore.pyboost.release import Options, Release
 from opgen.mindspore.pyboost.selection import define_selection_flags, selected_backends, selected_ops
+from opgen.parallel import render_in_parallel
 from opgen.targets import Target
 
 if TYPE_CHECKING:
@@ -58,13 +59,16 @@ def make_target(
         job = checked(run, is_verdict=False)
         renderer = run.renderer(*release.layout.templates)
         with_hooks = "hook_headers" in run.flags and run.flags.hook_headers
-        files = {
-            file.path: op_files.render(renderer, lowered, file)
-            for lowered in (lower(op, release, job.options) for op in job.library.ops)
-            for file in op_files.plan(lowered, job.backends)
-            if file.context is not None and (with_hooks or not file.is_hook_header)
-        }
-        return finish(job, renderer, files)
+
+        def render(ops: Sequence[Op]) -> dict[str, str]:
+            return {
+                file.path: op_files.render(renderer, lowered, file)
+                for lowered in (lower(op, release, job.options) for op in ops)
+                for file in op_files.plan(lowered, job.backends)
+                if file.context is not None and (with_hooks or not file.is_hook_header)
+            }
+
+        return finish(job, renderer, render_in_parallel(render, job.library.ops))
 
     module_flag = partial(define_module_flag, default=release.default_module)
     return Target(
