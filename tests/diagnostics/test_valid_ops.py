@@ -172,7 +172,8 @@ def test_an_extension_with_hostile_argument_class_and_op_names(opgen, hostile_na
 
 def test_a_module_name_is_refused_or_can_be_a_namespace(opgen, tmp_path):
     assert opgen("generate", *EXTENSION, f"--out={tmp_path}", ROOT / "ops/add_op.yaml").status == 0
-    assert opgen("check", *EXTENSION, "--module=random", ROOT / "ops/add_op.yaml").status == 2
+    for name in ("random", "py", "float16"):
+        assert opgen("check", *EXTENSION, f"--module={name}", ROOT / "ops/add_op.yaml").status == 2
     # A kernel may include any standard header.
     headers = "".join(f"#include <{name}>\n" for name in ("cmath", "csignal", "cstdio", "cstring", "thread"))
     words = {*re.findall(r"\b[A-Za-z_]\w*", compile_tables(tmp_path, "-E", "-P", "-dD", more=headers))}

@@ -8,9 +8,8 @@ from collections.abc import Mapping
 from absl import flags
 
 from opgen.command import Run
-from opgen.cpp_globals import is_global_name
 from opgen.diagnostics import UsageError
-from opgen.mindspore.cpp_names import is_taken_class_name
+from opgen.mindspore.cpp_names import is_taken_namespace
 from opgen.mindspore.pyboost.release import Options
 
 
@@ -42,7 +41,5 @@ def options_of(run: Run, aclnn: Mapping[str, str]) -> Options:
 
 
 def can_name_module(name: str) -> bool:
-    is_reserved = (
-        keyword.iskeyword(name) or is_taken_class_name(name) or is_global_name(name) or name == "opgen"
-    )
+    is_reserved = keyword.iskeyword(name) or is_taken_namespace(name) or name == "opgen"
     return name.isascii() and name.isidentifier() and not is_reserved
