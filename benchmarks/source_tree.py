@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import yaml
+
 from benchmarks.measuring import Row, cpu_seconds_of
 from benchmarks.under_bazel import editor
 from harness.bazel import Workspace, consumer
@@ -22,20 +24,26 @@ _MODULE = """\
 tree = use_repo_rule("@rules_opgen//rules:repositories.bzl", "mindspore_source_tree")
 tree(name = "tree", path = {path!r}, include_dirs = {include_dirs!r})
 """
-_BUILD = f"""\
+_BUILD = """\
 load("@rules_opgen//rules:defs.bzl", "op_library", "pyboost_cc_library")
 load(":compiles_of.bzl", "compiles_of")
-op_library(name = "ops", srcs = glob(["*_op.yaml"]), aclnn_config = "aclnn_config.yaml", strict = False)
+op_library(
+    name = "ops",
+    srcs = glob(["*_op.yaml"]),
+    aclnn_config = "aclnn_config.yaml",
+    op_names = {op_names!r},
+    strict = False,
+)
 pyboost_cc_library(
     name = "ascend",
     ops = [":ops"],
-    only = ["{_OP}"],
+    only = ["{op}"],
     backend = "ascend",
     bindings = True,
     runtime = "@tree//:runtime",
     shards = 0,
 )
-compiles_of(name = "edited", library = ":ascend", op = "{_OP}")
+compiles_of(name = "edited", library = ":ascend", op = "{op}")
 """
 
 
@@ -54,9 +62,11 @@ def rows(scratch: Path, repeats: int) -> Iterator[Row]:
 def _workspace(scratch: Path, checkout: Checkout) -> Workspace:
     module = _MODULE.format(path=str(checkout.root), include_dirs=[*map(str, checkout.include_dirs)])
     workspace: Workspace = consumer(scratch / "tree", scratch / "tree_output", module=module)
-    workspace.write("BUILD.bazel", _BUILD)
+    op_files = sorted(checkout.op_files.glob("*_op.yaml"))
+    op_names = {path.name: list(yaml.safe_load(path.read_bytes())) for path in op_files}
+    workspace.write("BUILD.bazel", _BUILD.format(op=_OP, op_names=op_names))
     bzl = ROOT / "benchmarks/compiles_of.bzl"
-    for path in (*checkout.op_files.glob("*_op.yaml"), checkout.aclnn_config, bzl):
+    for path in (*op_files, checkout.aclnn_config, bzl):
         shutil.copy(path, workspace.root)
     return workspace
 
