@@ -1,4 +1,4 @@
-"""The rules behave as cc_library does in a strict build. One configuration a compiler has every setting at once."""
+"""The rules behave as cc_library does in a strict build. Each compiler gets every setting at once."""
 
 import json
 import re
@@ -75,6 +75,15 @@ def test_a_static_library_has_no_symbol_twice(workspace, strict):
 def test_layering_is_checked_for_generated_headers(workspace, strict):
     result = workspace.run("build", *strict, "//:skips_a_layer", check=False)
     assert ("does not depend on a module exporting" in result.stderr) == is_clang(strict)
+
+
+def test_a_hook_reads_no_header_that_is_precompiled(workspace, strict):
+    def headers_read(*flags):
+        return workspace.run("build", *strict, "--per_file_copt=triple.cc@-H", *flags, "//:some").stderr
+
+    precompiled = headers_read()
+    assert "ops_func_impl/triple.h" in precompiled and "/ir/primitive.h" not in precompiled
+    assert "/ir/primitive.h" in headers_read("--@rules_opgen//rules:precompiled_headers=false")
 
 
 def test_the_other_frameworks(workspace, strict):

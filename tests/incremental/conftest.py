@@ -3,7 +3,7 @@
 import pytest
 
 from harness.bazel import Workspace
-from harness.scratch import copy_sources
+from harness.scratch import changed, copy_sources
 from harness.subjects import CATALOG, REAL_OPS, add_consumers, add_real_ops
 
 
@@ -21,10 +21,15 @@ def real_ops(checkout, corpus):
     return REAL_OPS
 
 
-@pytest.fixture(scope="session", params=["catalog", pytest.param("corpus", marks=pytest.mark.full)])
+HEAVY = [pytest.param(name, marks=pytest.mark.full) for name in ("not-precompiled", "corpus")]
+
+
+@pytest.fixture(scope="session", params=["catalog", *HEAVY])
 def subject(request, checkout):
     """An op tree whose unedited build is in the cache."""
-    subject = CATALOG if request.param == "catalog" else request.getfixturevalue("real_ops")
-    add_consumers(checkout, subject)
-    checkout.run("build", *subject.targets, f"//{subject.consumers}:all")
-    return subject
+    subject = request.getfixturevalue("real_ops") if request.param == "corpus" else CATALOG
+    flag = f"common --@rules_opgen//rules:precompiled_headers={request.param != 'not-precompiled'}\n"
+    with changed(checkout, {"user.bazelrc": checkout.read("user.bazelrc") + flag}):
+        add_consumers(checkout, subject)
+        checkout.run("build", *subject.targets, f"//{subject.consumers}:all")
+        yield subject

@@ -6,7 +6,7 @@ from harness.bazel import Workspace, having
 from harness.rebuild import Cost, rebuild
 from harness.scratch import changed, copy_sources
 
-TEMPLATES = "templates/mindspore-2.4"
+TEMPLATES = "templates/mindspore"
 GENERATION = "--output_groups=generated_sources"
 
 
@@ -28,15 +28,20 @@ def elsewhere(tmp_path_factory):
 def test_another_checkout_output_base_and_user_run_nothing(checkout, elsewhere, subject):
     copy_sources(elsewhere.root, checkout.root)
     elsewhere.write("user.bazelrc", checkout.read("user.bazelrc"))
+    elsewhere.run("clean")
     cost = Cost(elsewhere.build(*subject.targets))
     assert [action for action in cost.actions if not action.cache_hit] == []
     assert subject.op in cost.generated
     assert subject.op in cost.compiled
 
+    # The precompiled header is large, and g++ never makes the same one twice.
+    assert cost.mnemonics["OpgenPrecompile"] == ("precompiled_headers=True" in checkout.read("user.bazelrc"))
+    assert not list(elsewhere.output_base.glob("execroot/*/bazel-out/*/bin/runtime/*/*.precompiled.h.*"))
+
 
 def test_one_backends_template_compiles_no_other_backend(checkout, subject):
-    block = "{% block includes %}\n"
-    edit = replaced(checkout, f"{TEMPLATES}/gpu.cc.j2", block, f"{block}#include <utility>\n")
+    path = f"{TEMPLATES}/common/gpu.cc.j2"
+    edit = {path: checkout.read(path) + "{% block includes %}\n#include <utility>\n{% endblock %}\n"}
     gpu = f"//{subject.consumers}:gpu"
     with changed(checkout, edit):
         cost = rebuild(checkout, *subject.targets, gpu)
@@ -48,7 +53,7 @@ def test_one_backends_template_compiles_no_other_backend(checkout, subject):
 @pytest.mark.parametrize(
     ("path", "old", "new"),
     [
-        (f"{TEMPLATES}/op.h.j2", "{{ banner }}", "{{ banner }} Edited."),
+        (f"{TEMPLATES}/2.4/op.h.j2", "{{ banner }}", "{{ banner }} Edited."),
         ("tools/opgen/rendering.py", "Do not edit.", "Do not edit. Edited."),
     ],
     ids=["template", "generator"],

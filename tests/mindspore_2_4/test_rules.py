@@ -1,7 +1,9 @@
 """The PyBoost rules, from a module that depends on this one."""
 
 import json
+import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -196,12 +198,18 @@ def test_templates_can_be_replaced_and_python_is_an_output_group(workspace, pack
     assert 'def a(x):\n    r"""\n    Does a.\n' in (folder / "gen/python/gen_extend_func.py").read_text()
 
 
-def test_a_source_tree_as_the_runtime(workspace, package):
+@pytest.fixture(scope="module")
+def source_tree(workspace):
     """Simulated: the embedded headers stand in for MindSpore's, with the umbrella include that those have."""
     folder = workspace.root / "checkout/mindspore/ops"
     shutil.copytree(ROOT / "runtime/include", folder)
+    shutil.copytree(ROOT / "extension/include", folder, dirs_exist_ok=True)
     with (folder / "kernel/common/pyboost/op_register.h").open("a") as header:
         header.write('#include "mindspore/ops/op_def/auto_generate/gen_ops_primitive.h"\n')
+
+
+@pytest.mark.usefixtures("source_tree")
+def test_a_source_tree_as_the_runtime(workspace, package):
     workspace.write("checkout/mindspore/ops/infer/ops_func_impl/a.h", "#error The header of the tree wins.\n")
     here = package(
         OPS % ""
@@ -221,3 +229,31 @@ pyboost_cc_library(name = "lib", ops = [":ops"], backend = "cpu", runtime = "@mi
     assert (
         "gen_ops_primitive.h: No such file" not in message and "primitives/b.h: No such file" not in message
     )
+
+
+def test_templates_of_a_library_without_op_files_reach_its_deps(workspace, package):
+    here = package(
+        OPS % ""
+        + """
+op_library(name = "restyled", deps = [":ops"], templates = ["primitive.h.j2"])
+pyboost_sources(name = "gen", ops = [":restyled"])""",
+        **{"a_op.yaml": op("a"), "primitive.h.j2": "// Mine: {{ op.class_name }}\n"},
+    )
+    workspace.run("build", f"{here}:gen")
+    (header,) = (workspace.root / "bazel-bin" / here[2:]).rglob("primitives/a.h")
+    assert header.read_text() == "// Mine: A\n"
+
+
+@pytest.mark.usefixtures("source_tree")
+def test_a_source_trees_constants_are_initialised_in_one_object(workspace, package):
+    library = 'pyboost_cc_library(name = "lib", ops = [":ops"], backend = "gpu", runtime = "%s")'
+    here = package(OPS % "" + library % "@mindspore//:runtime", **{"b_op.yaml": op("b")})
+    workspace.run("build", "--keep_going", f"{here}:lib", check=False)  # The stand-in has no graph backend.
+    objects = workspace.root / "bazel-bin" / here[2:] / "_objs/lib"
+
+    def kinds(pattern):
+        symbols = subprocess.check_output(["nm", "--demangle", *objects.glob(pattern)], text=True)
+        return re.findall(r" (\w) mindspore::prim::kPrimB$", symbols, re.MULTILINE)
+
+    assert kinds("gpu/*/shard_*.o") == ["U"]
+    assert kinds("pyboost_grad_functions*.o") in (["u"], ["V"])
