@@ -46,7 +46,7 @@ TEST_ON_EACH_DEVICE(AnAbsentSequenceIsAbsent) {
 }
 
 TEST_ON_EACH_DEVICE(AKernelsErrorNamesTheOpWhenAResultIsRead) {
-  const auto [after, before] = Run<op::Exchange>(device, Matrix(), Tuple({Float(7)}));
+  const Tensor before = std::get<1>(Run<op::Exchange>(device, Matrix(), Tuple({Float(7)})));
   CHECK_THROWS(Synchronize(), "Exchange: too few values");
   CHECK_THROWS(ReadTensor(before), "has no data");
   CHECK_THROWS(Run<op::Exchange>(device, Matrix(), Tuple({Str("7")})), "Exchange: expected a");

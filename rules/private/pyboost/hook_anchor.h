@@ -4,4 +4,4 @@ extern "C" [[gnu::weak]] void OPGEN_HOOK_ANCHOR();
 extern "C" void OPGEN_HOOK_ANCHOR() {}
 
 // Generated headers put this before each function that a hook defines. Two libraries may both have the hook.
-#define OPGEN_HOOK [[gnu::weak]]
+#define OPGEN_HOOK __attribute__((weak))
