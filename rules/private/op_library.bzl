@@ -29,6 +29,7 @@ def _split(ctx, prefix, srcs, docs, taken, is_part):
     args = opgen_args(ctx, "mindspore.actions:SPLIT")
     add_diagnostic_flags(args, ctx.attr)
     args.add("--is_part" if is_part else "--nois_part")
+    args.add_all(["--custom_op_builder"] if ctx.attr.custom_op_builder else [])
     args.add(names, format = "--names=%s")
     args.add(places, format = "--places=%s")
     args.add_all(tables, format_each = "--aclnn_config=%s")
@@ -83,6 +84,7 @@ def _read(ctx, srcs, docs):
         label = ctx.label,
         op_files = tuple([file for part in parts for file in part.op_files]),
         module = ctx.attr.module,
+        for_builder = ctx.attr.custom_op_builder,
         names = _merge_names(ctx, [part.names for part in parts]) if count > 1 else parts[0].names,
         places = tuple([part.places for part in parts]),
         hooks = tuple([hook[HookInfo] for hook in ctx.attr.hooks]),
@@ -154,6 +156,10 @@ op_library(name = "ops", srcs = glob(["*_op.yaml"]))
         "aclnn_config": attr.label(
             doc = "Maps a class of this library to its Ascend kernel, where that is not `aclnn<Class>`.",
             allow_single_file = [".yaml", ".yml"],
+        ),
+        "custom_op_builder": attr.bool(
+            doc = """Says that the files were [written for `CustomOpBuilder`](migrating-custom-ops.md). Every op keeps the names and the
+OpDef that `gen_custom_ops.py` gives it, even one with `dispatch`.""",
         ),
         "deps": attr.label_list(doc = "Other op libraries, whose ops come with this one's.", providers = [OpInfo, LibrariesInfo]),
         "docs": attr.label_list(doc = "Files that map an op's name to its `description`.", allow_files = [".yaml", ".yml"]),

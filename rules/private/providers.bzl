@@ -17,6 +17,7 @@ OpInfo = provider(
 LibraryInfo = provider(
     doc = "One op_library, as the built-in rules see it.",
     fields = {
+        "for_builder": "Whether its ops are read as CustomOpBuilder reads them.",
         "hooks": "tuple of HookInfo.",
         "label": "The library's label.",
         "module": "The namespace of the ops' infer and kernel functions, or empty.",

@@ -7,6 +7,8 @@ from collections import Counter
 
 import pytest
 
+from harness.paths import ROOT
+
 pytestmark = pytest.mark.full
 
 FIELDS = "name args returns signatures indexes func_impl enable_dispatch is_view is_graph_view".split()  # noqa: SIM905
@@ -30,16 +32,30 @@ def op_defs(text):
     }
 
 
-def test_op_defs_equal_those_of_gen_custom_ops(generate, corpus, wheel, tmp_path):
-    yaml = corpus / "mindspore-custom-ops/yaml"
+def op_defs_of_gen_custom_ops(wheel, yaml, tmp_path):
     script = wheel / "ops_generate/gen_custom_ops.py"
     subprocess.run(
         [sys.executable, "-B", script, "-m", "m", "-i", yaml, "-o", tmp_path, "-d", ""], check=True
     )
-    theirs = op_defs((tmp_path / "gen_custom_ops_def.cc").read_text())
-    ours = op_defs("".join(path.read_text() for path in generate(yaml).glob("src/*/op_def.cc")))
+    return op_defs((tmp_path / "gen_custom_ops_def.cc").read_text())
+
+
+def op_defs_in(out):
+    return op_defs("".join(path.read_text() for path in out.glob("src/*/op_def.cc")))
+
+
+def test_op_defs_equal_those_of_gen_custom_ops(generate, corpus, wheel, tmp_path):
+    yaml = corpus / "mindspore-custom-ops/yaml"
+    theirs = op_defs_of_gen_custom_ops(wheel, yaml, tmp_path)
     assert len(theirs) == 37
-    assert ours == theirs
+    assert op_defs_in(generate(yaml)) == theirs
+
+
+def test_so_do_those_of_a_folder_for_custom_op_builder(generate, wheel, tmp_path):
+    yaml = ROOT / "tests/mindspore_2_10/builder_ops"
+    theirs = op_defs_of_gen_custom_ops(wheel, yaml, tmp_path)
+    assert len(theirs) == 3
+    assert op_defs_in(generate(yaml, "--custom_op_builder", "--strict")) == theirs
 
 
 def call_signature(header):

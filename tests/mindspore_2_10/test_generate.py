@@ -101,3 +101,28 @@ def test_the_corpus_gives_op_defs_and_valid_python(generate, corpus, folder, cou
     assert len(list(out.glob("src/*/op_def.cc"))) == count
     assert sum(isinstance(node, ast.ClassDef) for node in definitions(out).values()) == count
     assert definitions(out, "pyi").keys() <= definitions(out).keys()
+
+
+def test_the_keys_that_2_10_added(generate):
+    text = """\
+bump:
+  args:
+    step: {dtype: number, disable_tensor_to_scalar: True}
+    other: {dtype: number}
+  returns: {out: {dtype: tensor}}
+  composite: True
+  gen_opapi: {out: {size: step}}
+  dispatch: {enable: True, meta: None}
+"""
+    package = (generate(text, "--strict") / "python/custom_ops/__init__.py").read_text()
+    assert 'Argument("step", "number")' in package
+    assert 'Argument("other", "number", handler="_scalar_tensor_to_scalar")' in package
+
+
+def test_a_folder_for_custom_op_builder(generate):
+    out = generate(ROOT / "tests/mindspore_2_10/builder_ops", "--custom_op_builder", "--strict")
+    assert sorted(str(path.relative_to(out)) for path in out.rglob("*.cc")) == [
+        f"src/{op}/op_def.cc" for op in ("add3", "blend", "fill")
+    ]
+    assert "OpFuncImpl &gCustom_blendFuncImpl;" in (out / "src/blend/op_def.cc").read_text()
+    assert "class Custom_add3(" in (out / "python/custom_ops/__init__.py").read_text()

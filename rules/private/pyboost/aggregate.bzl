@@ -89,6 +89,8 @@ def read_all_ops(ctx, selection, command, *, flags = [], templates = None, docs 
     for flag, file in inputs:
         args.add(file, format = "--" + flag + "=%s")
     args.add_joined(selection.selected.keys(), join_with = " ", format_joined = "--selected=%s")
+    for_builder = [file.src for library in selection.libraries if library.for_builder for file in library.op_files]
+    args.add_all(for_builder, format_each = "--builder_file=%s")
     args.add_all(docs, format_each = "--doc=%s")
     args.add_all(outputs, format_each = "--output=%s")
     args.add_all("--", srcs)

@@ -34,6 +34,10 @@ def _generate(ctx, release, library, *, module, overrides, flags_of = lambda nam
     patterns = _path_patterns(release, module)
     templates = templates_for(ctx, release, "op", overrides)
     flags = ["--release=" + release.name] + (["--module=" + module] if module else [])
+    if library.for_builder:
+        if release.name == DEFAULT_RELEASE.name:
+            fail("{} sets `custom_op_builder`, so only a mindspore_extension can build it".format(library.label))
+        flags.append("--custom_op_builder")
     ops = {}
     for op_file in library.op_files:
         names = [name for name in op_file.ops if name not in taken]

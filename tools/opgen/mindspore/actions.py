@@ -38,10 +38,10 @@ class _OpFile(NamedTuple):
 
 
 @functools.lru_cache(maxsize=8192)
-def _summarize(path: str, text: str, is_doc: bool) -> _Summary:
+def _summarize(path: str, text: str, is_doc: bool, for_builder: bool) -> _Summary:
     """Keyed on the text, so after an edit a worker parses one file again and never holds a stale one."""
     if not is_doc:
-        ops, said = read_ops_once(path, text)
+        ops, said = read_ops_once(path, text, for_builder)
         return _Summary([*said], [*map(names_of, ops)], [cross_checks.identity(op).to_json() for op in ops])
     docs, found = [], Diagnostics()
     with found.recover():
@@ -51,7 +51,7 @@ def _summarize(path: str, text: str, is_doc: bool) -> _Summary:
 
 def _read(run: Run, path: str, is_doc: bool = False) -> _Summary:
     with run.diagnostics.recover():
-        summary = _summarize(path, run.sources.read(path).text, is_doc)
+        summary = _summarize(path, run.sources.read(path).text, is_doc, run.flags.custom_op_builder)
         for diagnostic in summary.found:
             run.diagnostics.adopt(diagnostic)
         return summary
@@ -162,6 +162,7 @@ def _validate(run: Run) -> None:
 
 
 def _define_split_flags(values: flags.FlagValues) -> None:
+    flags.DEFINE_bool("custom_op_builder", False, PRIVATE, values)
     flags.DEFINE_string("names", None, PRIVATE, values)
     flags.DEFINE_string("places", None, PRIVATE, values)
     flags.DEFINE_multi_string("doc", [], PRIVATE, values)

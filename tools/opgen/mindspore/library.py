@@ -38,11 +38,18 @@ def define_aclnn_flag(values: flags.FlagValues) -> None:
     flags.DEFINE_multi_string("aclnn_config", [], text, values)
 
 
+def define_builder_flag(values: flags.FlagValues) -> None:
+    text = "Reads ops as CustomOpBuilder does: from any YAML file, and with no code generated for `dispatch`."
+    flags.DEFINE_bool("custom_op_builder", False, text, values)
+
+
 def load_library(run: Run, *, view_twins: bool, paths: Sequence[str] | None = None) -> Library:
     """Reads and checks `paths` (by default the run's), and stops the run if they have errors."""
     diagnostics = run.diagnostics
     paths = run.paths if paths is None else paths
-    files = run.sources.find(paths, _OPS + _DOCS, lambda path: _looks_like_ops(run, path), _TABLES)
+    for_builder = "custom_op_builder" in run.flags and run.flags.custom_op_builder
+    suffixes = (".yaml",) if for_builder else _OPS + _DOCS
+    files = run.sources.find(paths, suffixes, lambda path: _looks_like_ops(run, path), _TABLES)
     flagged = run.flags.aclnn_config if "aclnn_config" in run.flags else []
     library = Library()
     ops: list[Op] = []
@@ -52,7 +59,7 @@ def load_library(run: Run, *, view_twins: bool, paths: Sequence[str] | None = No
             if path.endswith(_DOCS):
                 docs += read_docs(run.sources.read(path), diagnostics)
             elif path not in flagged and not path.endswith(_TABLES):
-                ops += read_ops(run.sources.read(path), diagnostics)
+                ops += read_ops(run.sources.read(path), diagnostics, for_builder)
     library.docs = {doc.op: doc for doc in reversed(docs)}
     aclnn = _aclnn_entries(run, flagged, paths, [path for path in files if path.endswith(_TABLES)])
     library.aclnn = {name: entry.kernel for name, entry in aclnn.items()}

@@ -79,6 +79,9 @@ class Argument:
     type_cast: tuple[DType, ...]
     handler: str | None
     location: Location = field(compare=False)
+    takes_scalar_tensor: bool = (
+        True  # Whether a 0-d tensor may stand for a scalar, in releases that allow it.
+    )
 
     @property
     def is_optional(self) -> bool:
@@ -137,6 +140,9 @@ class Op:
     has_bprop_expander: bool
     labels: tuple[tuple[str, str], ...]  # A name, and a Python literal.
     location: Location = field(compare=False)
+    claims_dispatch: bool = (
+        False  # Its `dispatch` is enabled, but only its OpDef says so: the author binds it.
+    )
 
     def index_of(self, argument: str) -> int:
         return next(index for index, arg in enumerate(self.args) if arg.name == argument)

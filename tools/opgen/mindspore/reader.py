@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import keyword
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import TypeVar
 
 from opgen.diagnostics import Diagnostic, Diagnostics, InputError, Note, Source, quoted
@@ -17,13 +18,13 @@ from opgen.yaml_loader import load_yaml
 
 OP_KEYS = (
     *("args", "returns", "args_signature", "class", "function", "view", "dispatch", "labels"),
-    *("graph_view", "non-differentiable", "bprop_expander"),
+    *("graph_view", "non-differentiable", "bprop_expander", "composite", "gen_opapi"),
 )
-ARGUMENT_KEYS = ("dtype", "default", "prim_init", "type_cast", "arg_handler")
+ARGUMENT_KEYS = ("dtype", "default", "prim_init", "type_cast", "arg_handler", "disable_tensor_to_scalar")
 OUTPUT_KEYS = ("dtype", "inplace", "type_cast")
 SIGNATURE_KEYS = ("rw_write", "rw_read", "rw_ref", "dtype_group")
 NAMING_KEYS = ("name", "disable")
-DISPATCH_KEYS = ("enable", "is_comm_op", *BACKENDS.values(), "InternalOpAscend")
+DISPATCH_KEYS = ("enable", "is_comm_op", *BACKENDS.values(), "InternalOpAscend", "meta")
 
 MAX_ITEMS = 256  # Of arguments and of outputs. C++ promises no more parameters than this.
 
@@ -32,8 +33,11 @@ _NO_PREFIXES = ("none", "default", "true", "false", "yes", "no", "on", "off")
 _T = TypeVar("_T")
 
 
-def read_ops(source: Source, diagnostics: Diagnostics) -> list[Op]:
-    """The file's sound ops. Raises InputError if it is no YAML mapping at all."""
+def read_ops(source: Source, diagnostics: Diagnostics, for_builder: bool = False) -> list[Op]:
+    """The file's sound ops. Raises InputError if it is no YAML mapping at all.
+
+    `for_builder` reads them as CustomOpBuilder does, for which `dispatch` generates nothing.
+    """
     root = load_yaml(source, diagnostics)
     if root is None:
         return []
@@ -42,6 +46,8 @@ def read_ops(source: Source, diagnostics: Diagnostics) -> list[Op]:
         errors = diagnostics.error_count
         with diagnostics.recover():
             op = _OpReader(diagnostics).op(name, body)
+            if for_builder and op.dispatch:
+                op = replace(op, dispatch=None, claims_dispatch=op.dispatch.enabled)
             if diagnostics.error_count == errors:  # Else the op has gaps, and checks would blame those.
                 check_op(op, diagnostics)
             if diagnostics.error_count == errors:
@@ -50,11 +56,11 @@ def read_ops(source: Source, diagnostics: Diagnostics) -> list[Op]:
 
 
 @functools.lru_cache(maxsize=1024)
-def read_ops_once(path: str, text: str) -> tuple[tuple[Op, ...], tuple[Diagnostic, ...]]:
+def read_ops_once(path: str, text: str, for_builder: bool) -> tuple[tuple[Op, ...], tuple[Diagnostic, ...]]:
     """For a worker, whose actions read the same files. It is keyed on the text, and so never stale."""
     ops, found = [], Diagnostics()
     with found.recover():
-        ops = read_ops(Source(path, text), found)
+        ops = read_ops(Source(path, text), found, for_builder)
     return tuple(ops), tuple(found)
 
 
@@ -141,6 +147,7 @@ class _OpReader:
             prim_init=self._flag(body, "prim_init"),
             type_cast=self._optional(body, "type_cast", (), values.dtypes),
             handler=self._optional(body, "arg_handler", None, _handler),
+            takes_scalar_tensor=not self._flag(body, "disable_tensor_to_scalar"),
             dtype=values.dtype(body.require("dtype", what, key)),
             location=key.location,
         )

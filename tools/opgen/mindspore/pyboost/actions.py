@@ -28,7 +28,8 @@ def _generate(run: Run) -> None:
     root = definition.removesuffix(release.layout.op_files["definition"].path.format(op=owned[0]))
     renderer = run.renderer(*release.layout.templates)
     files = {}
-    ops, _ = read_ops_once(op_file, run.sources.read(op_file).text)  # The split action has reported on it.
+    # The split action has reported on it.
+    ops, _ = read_ops_once(op_file, run.sources.read(op_file).text, run.flags.custom_op_builder)
     for op in ops:
         if op.name in owned:
             lowered = lower(op, release, options)
@@ -78,6 +79,7 @@ def _define_release(values: flags.FlagValues) -> None:
 
 
 def _define_generate_flags(values: flags.FlagValues) -> None:
+    flags.DEFINE_bool("custom_op_builder", False, PRIVATE, values)
     flags.DEFINE_bool("prefer_tables", False, PRIVATE, values)
 
 

@@ -70,7 +70,7 @@ def lower_definition(op: Op, release: Release) -> Definition:
             for out in op.outputs
         ],
         signatures=_signatures(op),
-        is_enabled=op.dispatch is not None and op.dispatch.enabled,
+        is_enabled=op.dispatch.enabled if op.dispatch else op.claims_dispatch,
         is_view=op.is_view,
         is_graph_view=op.is_graph_view if release.has_graph_views else None,
     )

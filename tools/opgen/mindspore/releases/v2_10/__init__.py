@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from opgen.mindspore.library import define_builder_flag
 from opgen.mindspore.pyboost.options import define_built_in_flags
 from opgen.mindspore.pyboost.release import Release
 from opgen.mindspore.pyboost.target import make_target
@@ -26,5 +27,8 @@ RELEASE = Release(
 )
 
 TARGET = make_target(
-    RELEASE, finish=complete_package, check=check_job, define_flags=(define_built_in_flags, define_wheel_flag)
+    RELEASE,
+    finish=complete_package,
+    check=check_job,
+    define_flags=(define_built_in_flags, define_builder_flag, define_wheel_flag),
 )

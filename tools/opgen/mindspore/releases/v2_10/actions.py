@@ -21,7 +21,12 @@ from opgen.mindspore.tables import read_docs
 
 def _read_ops(run: Run) -> list[Op]:
     """Sorted, each name once. What is wrong with a file, its op_library has reported."""
-    ops = [op for path in run.paths for op in read_ops(run.sources.read(path), Diagnostics())]
+    for_builder = set(run.flags.builder_file)
+    ops = [
+        op
+        for path in run.paths
+        for op in read_ops(run.sources.read(path), Diagnostics(), path in for_builder)
+    ]
     wanted = set(run.flags.selected)
     return sorted({op.name: op for op in reversed(ops) if op.name in wanted}.values(), key=lambda op: op.name)
 
@@ -37,7 +42,7 @@ def _package(run: Run) -> None:
     for path in run.flags.doc:
         docs = {doc.op: doc for doc in read_docs(run.sources.read(path), Diagnostics())} | docs
     ops = own_ops(_read_ops(run), options_of(run, {}))
-    files = python_files(run.renderer(*RELEASE.layout.templates), ops, docs)
+    files = python_files(run.renderer(*RELEASE.layout.templates), ops, docs, run.flags.built_for)
     run.write({path: files[path.rpartition("/")[2]] for path in run.flags.output})
 
 
@@ -53,6 +58,8 @@ def _define_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_string("wheel_index", None, PRIVATE, values)
     flags.DEFINE_string("library", None, PRIVATE, values)
     flags.DEFINE_multi_string("aclnn", [], PRIVATE, values)
+    flags.DEFINE_string("built_for", None, PRIVATE, values)
+    flags.DEFINE_multi_string("builder_file", [], PRIVATE, values)
     flags.DEFINE_multi_string("doc", [], PRIVATE, values)
     flags.DEFINE_multi_string("output", [], PRIVATE, values)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from opgen.diagnostics import Diagnostics, Note
-from opgen.mindspore.model import Argument, Container, Doc, DType, Element, Op
+from opgen.mindspore.model import Argument, Backend, Container, Doc, DType, Element, Op
 from opgen.mindspore.releases.v2_10.registration import handler_of, registered_name, runs_kernel_on_cpu
 
 if TYPE_CHECKING:
@@ -52,6 +52,17 @@ class PythonOp:
     labels: dict[str, str]
     overwritten: list[int | None]  # For each output, the index of the argument that it is written to.
     result: str
+
+    @property
+    def marks_writes(self) -> bool:
+        """See the note on writes in extension/src/graph_writes.cc."""
+        written = self.op.written_arguments()
+        is_only_output = len(written) == 1 and self.overwritten == list(written)
+        return bool(self.op.dispatch and written and not is_only_output)
+
+    @property
+    def runs_on_cpu(self) -> bool:
+        return self.op.dispatch is None or Backend.CPU not in self.op.dispatch.unimplemented
 
     @property
     def exported(self) -> list[str]:
@@ -162,8 +173,10 @@ def check_python_names(ops: Sequence[Op], diagnostics: Diagnostics) -> None:
             owners[name] = op
 
 
-def python_files(renderer: Renderer, ops: Sequence[Op], docs: Mapping[str, Doc]) -> dict[str, str]:
-    """Text by path within the package."""
+def python_files(
+    renderer: Renderer, ops: Sequence[Op], docs: Mapping[str, Doc], release: str = "2.10.0"
+) -> dict[str, str]:
+    """Text by path within the package, which cannot be imported beside another `release` of MindSpore."""
     lowered = [_lower(op, docs.get(op.name)) for op in ops]
     shadowed = sorted({name for op in lowered for name in op.exported}.intersection(_BUILTINS))
 
@@ -171,6 +184,6 @@ def python_files(renderer: Renderer, ops: Sequence[Op], docs: Mapping[str, Doc])
         return re.sub(r"\w+", lambda word: "_builtins." * (word[0] in shadowed) + word[0], annotation)
 
     return {
-        "__init__.py": renderer.render("package.py.j2", ops=lowered),
+        "__init__.py": renderer.render("package.py.j2", ops=lowered, release=release),
         "__init__.pyi": renderer.render("package.pyi.j2", ops=lowered, shadowed=shadowed, spell=spell),
     }

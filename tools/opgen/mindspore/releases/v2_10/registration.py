@@ -27,7 +27,7 @@ def handler_of(arg: Argument) -> str | None:
         return arg.handler
     if arg.dtype in _INT_SEQUENCES:
         return "_normalize_int_sequence"
-    return None if TENSOR in arg.type_cast else _SCALAR_HANDLERS.get(arg.dtype)
+    return None if TENSOR in arg.type_cast or not arg.takes_scalar_tensor else _SCALAR_HANDLERS.get(arg.dtype)
 
 
 def runs_kernel_on_cpu(op: Op) -> bool:
