@@ -49,6 +49,10 @@ class Op:
     arguments: tuple[Argument, ...]
     overwritten: tuple[int | None, ...]  # For each output, the argument that it is written to.
     is_differentiable: bool = True
+    class_name: str = ""
+    function: str = ""  # Empty if it has none.
+    is_random: bool = False
+    runs_on_cpu: bool = True
 
     def convert(self, values: Sequence[Any]) -> list[Any]:
         """A primitive has converted its init arguments already, with `convert_one`."""

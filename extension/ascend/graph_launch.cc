@@ -18,13 +18,18 @@ class AclnnGraphKernel final : public ms::kernel::AclnnKernelMod {
   explicit AclnnGraphKernel(const Op &op)
       : AclnnKernelMod(KernelOf(op.table())), op_(op), cache_(op_type_, capacity_) {}
 
+  bool Init(const KernelTensors &inputs, const KernelTensors &outputs) override {
+    outputs_.Promise(outputs);
+    return AclnnKernelMod::Init(inputs, outputs);
+  }
+
   // MindSpore calls it whenever a shape or a value has changed.
   void GetWorkSpaceInfo(const KernelTensors &inputs, const KernelTensors &outputs) override {
     arguments_ = ReadArguments(op_, *primitive_, inputs);
-    const std::vector<TensorSpec> specs = op_.Infer(arguments_);
+    const Arguments results = outputs_.Infer(op_, *primitive_, arguments_);
     bounded_.clear();
-    for (size_t i = 0; i < specs.size(); ++i) {
-      if (DependsOnData(specs[i].shape)) bounded_.push_back(i);
+    for (size_t i = 0; i < results.size(); ++i) {
+      if (!results[i].bounds.empty()) bounded_.push_back(i);
     }
     planned_ = cache_.For(OperandsFrom(inputs, outputs));
     const size_t size = planned_->workspace_size();
@@ -39,7 +44,7 @@ class AclnnGraphKernel final : public ms::kernel::AclnnKernelMod {
     return bounded_.empty() || acl::AscendStreamMng::GetInstance().SyncStream(stream);
   }
 
-  bool IsNeedUpdateOutputShapeAndSize() override { return !bounded_.empty(); }
+  bool IsNeedUpdateOutputShapeAndSize() override { return DependsOnData(*primitive_); }
 
   void UpdateOutputShapeAndSize(const KernelTensors &, const KernelTensors &outputs) override {
     for (const size_t i : bounded_) {
@@ -61,6 +66,7 @@ class AclnnGraphKernel final : public ms::kernel::AclnnKernelMod {
   ExecutorCache cache_;
   std::shared_ptr<Executor> planned_;
   Arguments arguments_;
+  GraphOutputs outputs_;
   std::vector<size_t> bounded_;  // The outputs whose size depends on the data.
 };
 

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "custom_pass_api.h"
+#include "extension/src/graph_passes.h"
 #include "opgen/internal/op.h"
 #include "pybind11/pybind11.h"
 
@@ -61,13 +62,8 @@ std::string ThisLibrary() {
   return library.dli_fname;
 }
 
-class OpgenPasses final : public ms::opt::CustomPassPlugin {
- public:
-  std::string GetPluginName() const override { return ThisLibrary(); }
-  std::vector<std::string> GetAvailablePassNames() const override { return {kPassName}; }
-  std::shared_ptr<ms::opt::Pass> CreatePass(const std::string &) const override {
-    return std::make_shared<UnfoldTensorSequences>();
-  }
+const bool kPassIsAdded = GraphPasses()[kPassName] = [](const std::string &) -> ms::opt::PassPtr {
+  return std::make_shared<UnfoldTensorSequences>();
 };
 
 // Call it with the GIL.
@@ -82,5 +78,3 @@ void UnfoldSequencesOf(const OpTable &table) {
 
 }  // namespace
 }  // namespace opgen::internal
-
-EXPORT_CUSTOM_PASS_PLUGIN(opgen::internal::OpgenPasses)

@@ -9,6 +9,8 @@
 #include "extension/src/dtypes.h"
 #include "extension/src/eager.h"
 #include "extension/src/graph.h"
+#include "extension/src/graph_writes.h"
+#include "include/runtime/pipeline/pipeline.h"
 #include "include/utils/tensor_py.h"
 #include "opgen/internal/aclnn.h"
 
@@ -127,6 +129,7 @@ void ClaimName(const Op &op) {
                            op.name() + "' another with `class: {name: ...}`.");
   }
   if (aclnn_support != nullptr) aclnn_support->register_graph_kernel(op);
+  RegisterFrontendInfer(op);
   claimed.insert(&op);
 }
 
@@ -143,6 +146,41 @@ PyObject *Bind(PyObject *, PyObject *name) {
 
 PyObject *HasHandWrittenModule(PyObject *, PyObject *) { return PyBool_FromLong(PyInit__native != nullptr); }
 
+PyObject *PrepareWritePasses(PyObject *, PyObject *) {
+  RegisterWriteMark();
+  return Py_BuildValue("ss", WritePassNames().frontend.c_str(), WritePassNames().backend.c_str());
+}
+
+PyObject *SetGuards(PyObject *, PyObject *arguments) {
+  int is_guarded = 0, must_repeat = 0;
+  if (!PyArg_ParseTuple(arguments, "pp", &is_guarded, &must_repeat)) return nullptr;
+  GuardKernels(is_guarded, must_repeat);
+  Py_RETURN_NONE;
+}
+
+PyObject *IsView(PyObject *, PyObject *object) {
+  return Translating([object] { return py::bool_(ms::tensor::ConvertPyObjectToTensor(object)->storage_info() != nullptr); });
+}
+
+PyObject *HasViews(PyObject *, PyObject *object) {
+  return Translating([object] {
+    const ms::tensor::TensorPtr tensor = ms::tensor::ConvertPyObjectToTensor(object);
+    {
+      const py::gil_scoped_release release;
+      ms::runtime::Pipeline::Get().WaitAll();  // A queued task may be all that keeps a view alive.
+    }
+    const std::weak_ptr<ms::device::DeviceAddress> address = tensor->device_address();
+    return py::bool_(address.use_count() > 1);
+  });
+}
+
+PyObject *ForgetHistory(PyObject *, PyObject *object) {
+  return Translating([object] {
+    ms::tensor::ConvertPyObjectToTensor(object)->set_auto_grad_meta_data(nullptr);
+    return py::none();
+  });
+}
+
 }  // namespace
 }  // namespace opgen::internal
 
@@ -153,6 +191,11 @@ PyMODINIT_FUNC PyInit__opgen() {
   static PyMethodDef methods[] = {
       {"bind", opgen::internal::Bind, METH_O, nullptr},
       {"has_hand_written_module", opgen::internal::HasHandWrittenModule, METH_NOARGS, nullptr},
+      {"prepare_write_passes", opgen::internal::PrepareWritePasses, METH_NOARGS, nullptr},
+      {"guard_kernels", opgen::internal::SetGuards, METH_VARARGS, nullptr},
+      {"is_view", opgen::internal::IsView, METH_O, nullptr},
+      {"has_views", opgen::internal::HasViews, METH_O, nullptr},
+      {"forget_history", opgen::internal::ForgetHistory, METH_O, nullptr},
       {},
   };
   static PyModuleDef module = {PyModuleDef_HEAD_INIT, "_opgen", nullptr, -1, methods, {}, {}, {}, {}};

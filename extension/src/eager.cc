@@ -1,5 +1,6 @@
 #include "extension/src/eager.h"
 
+#include <algorithm>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -60,15 +61,15 @@ class KernelCall {
         context_(ms::runtime::OpRunner::GetDeviceContext(DeviceType::kCPU)),
         inputs_(values) {
     std::vector<TensorSpec> specs = op.Infer(inputs_.arguments);
-    results_.resize(specs.size());
+    results_.reserve(specs.size());
     for (size_t i = 0; i < specs.size(); ++i) {
+      const TensorSpec &spec = results_.emplace_back(OutputFor(std::move(specs[i]))).spec;
       if (op.OverwrittenBy(i) >= 0) {
         outputs_.push_back(values[op.OverwrittenBy(i)]->cast<TensorPtr>());
       } else {
-        PyBoostUtils::CreateOutputTensor(IdOf(specs[i].dtype), specs[i].shape, &new_outputs_);
+        PyBoostUtils::CreateOutputTensor(IdOf(spec.dtype), spec.shape, &new_outputs_);
         outputs_.push_back(new_outputs_.back());
       }
-      results_[i].spec = std::move(specs[i]);
     }
     PyBoostUtils::PrepareOpInputs(context_, ms::CurrentStream::id(), inputs_.tensors);
     PyBoostUtils::PrepareOpOutputs(context_, ms::CurrentStream::id(), new_outputs_);
@@ -82,6 +83,24 @@ class KernelCall {
     for (size_t i = 0; i < inputs_.tensors.size(); ++i) inputs_.tensor_arguments[i]->data = DataOf(inputs_.tensors[i]);
     for (size_t i = 0; i < outputs_.size(); ++i) results_[i].data = DataOf(outputs_[i]);
     op_.Launch(inputs_.arguments, results_);
+  }
+
+  bool depends_on_data() const {
+    return std::any_of(results_.begin(), results_.end(), [](const Argument &it) { return !it.bounds.empty(); });
+  }
+
+  // After Launch: moves each output that the kernel has shrunk to a tensor of its size.
+  void Trim() {
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      const TensorSpec &spec = results_[i].spec;
+      if (spec.shape == outputs_[i]->shape()) continue;
+      Tensors trimmed;
+      PyBoostUtils::CreateOutputTensor(IdOf(spec.dtype), spec.shape, &trimmed);
+      PyBoostUtils::PrepareOpOutputs(context_, ms::CurrentStream::id(), trimmed);
+      PyBoostUtils::MallocOpOutputs(context_, trimmed);
+      if (spec.size() > 0) std::memcpy(DataOf(trimmed[0]), results_[i].data, spec.size() * ElementSize(spec.dtype));
+      outputs_[i] = trimmed[0];
+    }
   }
 
  private:
@@ -136,7 +155,13 @@ class PlainTensors {
 Tensors RunKernel(const Op &op, const ms::ValuePtrList &values) {
   const PlainTensors plain(op, values, PlainTensors::Need::kContiguous);
   const auto call = std::make_shared<KernelCall>(op, plain.values());
-  PyBoostUtils::DispatchRun(std::make_shared<ms::runtime::PyBoostDeviceTask>([call] { call->Launch(); }));
+  if (call->depends_on_data()) {  // The caller needs the shapes, so this cannot wait in the queue.
+    ms::runtime::Pipeline::Get().WaitBackend();
+    call->Launch();
+    call->Trim();
+  } else {
+    PyBoostUtils::DispatchRun(std::make_shared<ms::runtime::PyBoostDeviceTask>([call] { call->Launch(); }));
+  }
   plain.WriteBack();
   Tensors outputs = call->outputs();
   for (size_t i = 0; i < outputs.size(); ++i) {

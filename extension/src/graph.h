@@ -14,6 +14,29 @@ bool RegisterGraphKernel(const Op &op);
 // Puts the op's kernel function in the place of MindSpore's CPU kernel of that name, which eager mode launches too.
 void ReplaceCpuKernel(const Op &op);
 
+// Lets the compiler's frontend tell its questions from the backend's.
+void RegisterFrontendInfer(const Op &op);
+
+// Whether a node's kernel has the last word on the shape of an output.
+bool DependsOnData(const mindspore::Primitive &primitive);
+
+// A node's outputs as the graph was compiled for them, which may rest on a guess. See probing.h.
+class GraphOutputs {
+ public:
+  // For a KernelMod's Init.
+  template <typename KernelTensors>
+  void Promise(const KernelTensors &outputs) {
+    promised_.clear();
+    for (const auto *output : outputs) promised_.push_back({DTypeFromId(output->dtype_id()), output->GetShapeVector()});
+  }
+
+  // The outputs for the real arguments, as OutputFor gives them. Throws if they are not what was promised.
+  Arguments Infer(const Op &op, const mindspore::Primitive &primitive, const Arguments &arguments) const;
+
+ private:
+  std::vector<TensorSpec> promised_;
+};
+
 // The number of inputs that the compiler unfolded a sequence into, given how many inputs are `left`.
 //
 // Note on sequences: the CPU backend either unfolds every sequence of a node or, if its primitive has the

@@ -1,10 +1,10 @@
-// Runs the author's infer function for MindSpore's compiler.
-//
-// Note on dynamic shapes: an infer function only ever sees concrete shapes and values. While some are unknown
-// it gets stand-ins, only its dtypes are believed, and MindSpore asks again once it has the real ones.
-#include <set>
-
+// Runs the author's infer function for MindSpore's compiler. See the note on dynamic shapes in probing.h.
 #include "extension/src/graph.h"
+#include "extension/src/graph_writes.h"
+#include "extension/src/probing.h"
+#include "ir/tensor.h"
+#include "ops/infer_info/infer_info_utils.h"
+#include "ops/ops_frontend_func_impl.h"
 
 namespace opgen::internal {
 namespace {
@@ -12,103 +12,155 @@ namespace {
 namespace ms = mindspore;
 using ms::ops::InferInfo;
 
-class Reader {
- public:
-  explicit Reader(int64_t stand_in) : stand_in_(stand_in) {}
+static_assert(kUnknown == ms::abstract::Shape::kShapeDimAny && kUnknownRank == ms::abstract::Shape::kShapeRankAny);
 
-  bool guessed() const { return guessed_; }
-  const std::set<int64_t> &known_extents() const { return known_extents_; }
+constexpr char kDependsOnData[] = "opgen_depends_on_data";
 
+struct InferInfoReader {
   static bool IsWhole(InferInfo &info) { return info.IsNone() || info.IsSequence(); }
 
-  Argument Read(InferInfo &info, ms::ops::OP_DTYPE type) {
+  static Argument Read(InferInfo &info, ms::ops::OP_DTYPE type) {
     Argument argument;
     if (info.IsNone()) {
       argument.is_none = true;
     } else if (IsSequence(type)) {
-      argument.items = Items(info, ElementOf(type));
+      argument.is_unknown = info.IsSequence() && info.IsDynamicSequence();
+      argument.items = Items(info, ElementOf(type), argument.is_unknown);
     } else if (type == ms::ops::DT_TENSOR) {
-      argument.spec = {DTypeFromId(info.GetType()), ShapeOf(info)};
+      argument.spec = {DTypeFromId(info.GetType()), info.GetShape()};
     } else if (type == ms::ops::DT_STR) {
       argument.text = info.GetScalarValueWithCheck<std::string>();
     } else {
-      argument.scalar = ScalarOf(info);
+      argument = ScalarOf(info);
     }
     return argument;
   }
 
- private:
   template <typename T>
-  T OrGuess(const std::optional<T> &value, T guess) {
-    guessed_ |= !value;
-    return value.value_or(guess);
+  static Argument MaybeKnown(const std::optional<T> &value) {
+    Argument argument = ScalarArguments(std::vector<T>{value.value_or(T())})[0];
+    argument.is_unknown = !value;
+    return argument;
   }
 
-  Shape ShapeOf(InferInfo &info) {
-    Shape shape = info.GetShape();
-    for (int64_t &extent : shape) {
-      if (extent >= 0) known_extents_.insert(extent);
-      extent = OrGuess(extent < 0 ? std::nullopt : std::optional(extent), stand_in_);
-    }
-    return shape;
-  }
-
-  Scalar ScalarOf(InferInfo &info) {
+  static Argument ScalarOf(InferInfo &info) {
     switch (info.GetType()) {
       case ms::kNumberTypeBool:
-        return {OrGuess(info.GetScalarValue<bool>(), false)};
+        return MaybeKnown(info.GetScalarValue<bool>());
       case ms::kNumberTypeFloat32:
-        return {double{OrGuess(info.GetScalarValue<float>(), 1.0f)}};
+        return MaybeKnown(info.GetScalarValue<float>());
       case ms::kNumberTypeFloat64:
-        return {OrGuess(info.GetScalarValue<double>(), 1.0)};
+        return MaybeKnown(info.GetScalarValue<double>());
       default:
-        return {OrGuess(info.GetScalarValue<int64_t>(), stand_in_)};
+        return MaybeKnown(info.GetScalarValue<int64_t>());
     }
   }
 
   template <typename T>
-  Arguments Scalars(InferInfo &info) {
+  static Arguments Scalars(InferInfo &info) {
     const auto values = info.GetArrayValue<T>();
-    if (values && !values->HasUnknownValue()) return ScalarArguments(values->ToVector());
-    guessed_ = true;
-    return ScalarArguments(std::vector<T>(values ? values->size() : 1, static_cast<T>(stand_in_)));
+    const size_t count = values ? values->size() : info.IsDynamicSequence() ? 1 : info.GetSequenceElements().size();
+    Arguments items;
+    for (size_t i = 0; i < count; ++i) {
+      items.push_back(MaybeKnown(values && !values->IsValueUnknown(i) ? std::optional((*values)[i]) : std::nullopt));
+    }
+    return items;
   }
 
-  Arguments Items(InferInfo &info, ms::ops::OP_DTYPE element) {
+  static Arguments Items(InferInfo &info, ms::ops::OP_DTYPE element, bool has_unknown_length) {
     if (element == ms::ops::DT_INT) return Scalars<int64_t>(info);
     if (element == ms::ops::DT_FLOAT) return Scalars<float>(info);
+    if (has_unknown_length) return {Read(*info.GetDynamicSequenceElement(), element)};
     Arguments items;
     for (const auto &item : info.GetSequenceElements()) items.push_back(Read(*item, element));
     return items;
   }
-
-  int64_t stand_in_;
-  bool guessed_ = false;
-  std::set<int64_t> known_extents_;
 };
+
+// The frontend takes an extent that depends on the data as unknown. The backend asks how much room it needs.
+thread_local bool is_frontend_asking = false;
 
 std::vector<TensorSpec> InferInGraph(const Op &op, const ms::PrimitivePtr &primitive,
                                      const ms::ops::InferInfoPtrList &infos) {
-  Reader first(1);
-  const Arguments arguments = GatherArguments(op, *primitive, infos, first);
-  if (!first.guessed()) return op.Infer(arguments);
-
-  // An unknown extent often has to equal a known one, so those are worth trying too.
-  std::vector<int64_t> stand_ins = {1, 0};
-  stand_ins.insert(stand_ins.end(), first.known_extents().begin(), first.known_extents().end());
-  for (size_t i = 0;; ++i) {
+  InferInfoReader reader;
+  const Arguments arguments = GatherArguments(op, *primitive, infos, reader);
+  std::optional<Forecast> forecast;
+  if (HasUnknowns(arguments)) {
     try {
-      Reader reader(stand_ins[i]);
-      std::vector<TensorSpec> specs = op.Infer(GatherArguments(op, *primitive, infos, reader));
-      for (TensorSpec &spec : specs) spec.shape = {ms::abstract::Shape::kShapeRankAny};
-      return specs;
-    } catch (const std::exception &) {
-      if (i + 1 == stand_ins.size()) throw;
+      forecast = InferDespiteUnknowns(op.table(), arguments);
+    } catch (...) {
+      op.RethrowNamed();
+    }
+    forecast->specs = op.WithOverwritten(forecast->specs, arguments);
+  } else if (is_frontend_asking) {
+    forecast.emplace(op.Infer(arguments));
+  } else {
+    std::vector<TensorSpec> specs = op.Infer(arguments);
+    for (TensorSpec &spec : specs) spec = OutputFor(std::move(spec)).spec;
+    return specs;
+  }
+  if (forecast->depends_on_data) primitive->AddAttr(kDependsOnData, ms::MakeValue(true));
+  return forecast->specs;
+}
+
+// The compiler would fold later reads of a tensor such as ops.zeros(2), as if it were never written. In its first
+// round of inference that can be prevented. A value that a later round still knows may have been folded.
+void ForgetValue(const ms::AbstractBasePtr &written, bool is_first_round) {
+  if (const auto sequence = written->cast<ms::abstract::AbstractSequencePtr>()) {
+    for (const auto &item : sequence->elements()) ForgetValue(item, is_first_round);
+  } else if (const auto value = written->GetValue(); value->isa<ms::tensor::Tensor>()) {
+    if (is_first_round) {
+      written->set_value(written->Broaden()->GetValue());
+    } else if (!written->isa<ms::abstract::AbstractRefTensor>()) {
+      value->set_user_data(kMayBeFolded, std::make_shared<bool>(true));
     }
   }
 }
 
+class FrontendInfer final : public ms::ops::OpFrontendFuncImpl {
+ public:
+  explicit FrontendInfer(const Op &op) : op_(op) {}
+
+  ms::AbstractBasePtr InferAbstract(const ms::PrimitivePtr &primitive,
+                                    const ms::AbstractBasePtrList &inputs) const override {
+    const size_t count = op_.table().arguments.size();  // Later rounds have a monad after the arguments.
+    for (size_t i = 0; i < count && i < inputs.size(); ++i) {
+      if (op_.Writes(i)) ForgetValue(inputs[i], inputs.size() == count);
+    }
+    const struct Asking {
+      Asking() { is_frontend_asking = true; }
+      ~Asking() { is_frontend_asking = false; }
+    } asking;
+    return ms::ops::DoGeneralInfer(primitive, inputs, ms::ops::OpFrontendFuncImplPtr());
+  }
+
+ private:
+  const Op &op_;
+};
+
 }  // namespace
+
+void RegisterFrontendInfer(const Op &op) {
+  ms::ops::RegFrontendFuncImplHelper(op.def().name_, std::make_shared<FrontendInfer>(op));
+}
+
+bool DependsOnData(const ms::Primitive &primitive) { return primitive.HasAttr(kDependsOnData); }
+
+Arguments GraphOutputs::Infer(const Op &op, const ms::Primitive &primitive, const Arguments &arguments) const {
+  Arguments outputs;
+  for (TensorSpec &spec : op.Infer(arguments)) outputs.push_back(OutputFor(std::move(spec)));
+  try {
+    Require(outputs.size() == promised_.size(), "the graph was compiled for another number of outputs");
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      Require(outputs[i].spec.dtype == promised_[i].dtype, "the graph was compiled for another dtype of output");
+      Require(outputs[i].bounds.empty() || DependsOnData(primitive), "the graph was compiled without its AtMost");
+      CheckPromise(op.table(), promised_[i].shape, outputs[i].spec.shape);
+    }
+  } catch (...) {
+    op.RethrowNamed();
+  }
+  return outputs;
+}
 
 size_t UnfoldedSize(const Op &op, const ms::Primitive &primitive, size_t argument, size_t left) {
   const ms::ValuePtr attribute = primitive.GetAttr("dyn_input_sizes");

@@ -19,21 +19,36 @@ class GraphKernel final : public ms::kernel::NativeCpuKernelMod {
     return {ms::kernel::KernelAttr().AddSkipCheckAttr(true)};
   }
 
-  bool Init(const KernelTensors &, const KernelTensors &) override { return true; }
+  bool Init(const KernelTensors &, const KernelTensors &outputs) override {
+    if (!op_.is_built_in()) outputs_.Promise(outputs);
+    return true;
+  }
+
+  bool IsNeedUpdateOutputShapeAndSize() override { return DependsOnData(*primitive_); }
+
+  void UpdateOutputShapeAndSize(const KernelTensors &, const KernelTensors &outputs) override {
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      outputs[i]->SetShapeVector(results_[i].spec.shape);
+      outputs[i]->set_size(results_[i].spec.size() * ElementSize(results_[i].spec.dtype));
+    }
+  }
 
   using NativeCpuKernelMod::Launch;
   bool Launch(const KernelTensors &inputs, const KernelTensors &, const KernelTensors &outputs) override {
     const Arguments arguments = ReadArguments(op_, *primitive_, inputs);
-    Arguments results;
-    for (KernelTensor *output : outputs) results.push_back(KernelTensorReader::Read(*output, ms::ops::DT_TENSOR));
-    op_.Launch(arguments, results);
+    results_ = op_.is_built_in() ? Arguments(outputs.size()) : outputs_.Infer(op_, *primitive_, arguments);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (op_.is_built_in()) results_[i].spec = {DTypeFromId(outputs[i]->dtype_id()), outputs[i]->GetShapeVector()};
+      results_[i].data = outputs[i]->device_ptr();
+    }
+    op_.Launch(arguments, results_);
 
     // The compiler may give an in-place output memory of its own.
-    for (size_t i = 0; i < results.size(); ++i) {
+    for (size_t i = 0; i < results_.size(); ++i) {
       if (op_.OverwrittenBy(i) < 0) continue;
       const Argument &source = arguments[op_.OverwrittenBy(i)];
-      if (source.data != results[i].data && source.spec.size() > 0) {
-        std::memcpy(results[i].data, source.data, source.spec.size() * ElementSize(source.spec.dtype));
+      if (source.data != results_[i].data && source.spec.size() > 0) {
+        std::memcpy(results_[i].data, source.data, source.spec.size() * ElementSize(source.spec.dtype));
       }
     }
     return true;
@@ -41,6 +56,8 @@ class GraphKernel final : public ms::kernel::NativeCpuKernelMod {
 
  private:
   const Op &op_;
+  GraphOutputs outputs_;
+  Arguments results_;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@ namespace opgen::internal {
 // The op's YAML says which members count.
 struct Argument {
   bool is_none = false;
+  bool is_unknown = false;  // While a graph is compiled: the scalar's value, or how often the one item repeats.
   Scalar scalar;
   std::string text;
   mutable TensorSpec spec{};  // A kernel may shrink an output that has `bounds`.

@@ -23,6 +23,9 @@ void RegisterRunner(const OpTable &table, mindspore::device::DeviceType device, 
 // Runs an op without a class: its kernel on the CPU, or its aclnn kernel on Ascend.
 Tensors RunTable(const OpTable &table, mindspore::device::DeviceType device, const mindspore::ValuePtrList &values);
 
+// For the checker: whether kernels run as src/guarded_launch.h says, from now on.
+void GuardKernels(bool is_guarded, bool must_repeat);
+
 // It is also the `func_impl_` of its OpDef, through which MindSpore infers in a graph.
 class Op final : public mindspore::ops::OpFuncImpl {
  public:
@@ -33,6 +36,8 @@ class Op final : public mindspore::ops::OpFuncImpl {
   static const std::map<std::string, Op *> &All();
   // The op of this extension with that name in YAML. Throws if there is none.
   static Op &Named(const std::string &name);
+  // The op of this extension that MindSpore knows by that name, or null.
+  static const Op *WithClass(const std::string &class_name);
 
   const OpTable &table() const { return table_; }
   const std::string &name() const { return name_; }
@@ -47,9 +52,15 @@ class Op final : public mindspore::ops::OpFuncImpl {
   // Null unless the class for that device is linked in.
   Runner RunnerFor(mindspore::device::DeviceType device) const;
 
-  // These deal in all outputs, and turn what the author throws into Python errors that name the op.
+  // These deal in all outputs, and turn what the author throws into Python errors that name the op. The specs may
+  // have AtMost extents, which OutputFor takes.
   std::vector<TensorSpec> Infer(const Arguments &arguments) const;
   void Launch(const Arguments &arguments, const Arguments &outputs) const;
+
+  // Adds the outputs that overwrite an argument to those that an infer function gave.
+  std::vector<TensorSpec> WithOverwritten(std::vector<TensorSpec> specs, const Arguments &arguments) const;
+  // Call it in a catch block.
+  [[noreturn]] void RethrowNamed() const;
 
   using OpFuncImpl::InferShape;
   using OpFuncImpl::InferType;

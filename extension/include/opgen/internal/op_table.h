@@ -86,6 +86,7 @@ struct OpTable {
   AclnnRow aclnn;
   InferFunction infer;    // Null if the op takes a built-in one's place, whose OpDef and infer stay.
   KernelFunction kernel;  // Null if the author may leave it out, and did.
+  InferFunction infer_dynamic = nullptr;  // Null unless the author has defined one.
 };
 
 // MindSpore 2.10's support library defines this. The embedded runtime has TableFuncImpl in its place.
