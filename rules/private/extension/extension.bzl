@@ -15,7 +15,9 @@ load("//rules/private/pyboost:runtime.bzl", "runtime_of")
 load("//rules/private/pyboost:selection.bzl", "require_op", "rule_overrides", "select_ops")
 load("//rules/private/pyboost:templates.bzl", "templates_for")
 load(":host_ascend.bzl", "ASCEND_ATTRS", "aclnn_entries", "ascend_soname")
+load(":package.bzl", "PACKAGE_ATTRS", "carried_libraries", "complete_package")
 load(":visible_headers.bzl", "visible_headers")
+load(":wheel.bzl", "PackageInfo")
 
 visibility("//...")
 
@@ -41,6 +43,11 @@ def _naming_flags(ctx, ops):
     replaced = [name for name in ctx.attr.replaces if name in ops]
     return (["--prefix=" + ctx.attr.prefix] if ctx.attr.prefix else []) + (["--replaces=" + ",".join(replaced)] if replaced else [])
 
+def _optimisation(ctx, settings):
+    """Kernels are worth optimising in Bazel's default mode too, unless the user has chosen a level."""
+    is_chosen = any([option.startswith("-O") for option in settings.command_line_options + settings.copts])
+    return ["-O2"] if ctx.var["COMPILATION_MODE"] == "fastbuild" and not is_chosen else []
+
 def _python_files(ctx, selection):
     names = [file["path"].rpartition("/")[2] for file in selection.release.python_files.values()]
     outputs = [ctx.actions.declare_file(ctx.label.name + "/" + name) for name in names]
@@ -48,21 +55,13 @@ def _python_files(ctx, selection):
         ctx,
         selection,
         "mindspore.releases.v2_10.actions:PACKAGE",
-        flags = _naming_flags(ctx, selection.all),
+        flags = _naming_flags(ctx, selection.all) + ["--built_for=" + ctx.file._release.basename],
         templates = templates_for(ctx, selection.release, "python", rule_overrides(ctx)),
         docs = depset(transitive = [library[OpInfo].transitive_docs for library in ctx.attr.ops]),
         outputs = outputs,
         mnemonic = "OpgenPackage",
         progress_message = "Generating the Python of %{label}",
     )
-
-    links = {"_support/" + file.basename: file for file in ctx.files._python_support}
-    links |= {"_backward.py": file for file in ctx.files.backward}
-    for path, file in links.items():
-        outputs.append(ctx.actions.declare_file(ctx.label.name + "/" + path))
-        ctx.actions.symlink(output = outputs[-1], target_file = file)
-    outputs.append(ctx.actions.declare_file(ctx.label.name + "/py.typed"))
-    ctx.actions.write(outputs[-1], "")
     return outputs
 
 def _compile_sources(ctx, build):
@@ -84,7 +83,7 @@ def _compile_sources(ctx, build):
             "{}/{}".format(ctx.label.name, source.short_path.removeprefix("../").removesuffix("." + source.extension)),
             source,
             [visible, own] + build.contexts,
-            build.copts,
+            _optimisation(ctx, build.settings) + build.copts,
         )
         for source, visible in zip(sources, visible_headers(ctx, sources, own_headers + nearby, generated))
     ]
@@ -100,9 +99,19 @@ def _compile_classes(ctx, build, backend):
 
 def _compile(ctx, build, backends, hooks):
     objects = [object for backend in backends for object in _compile_classes(ctx, build, backend)]
-    return objects + [object for hook in hooks for object in compile_hook(ctx, build, hook)]
+    optimised = BuildInfo(
+        settings = build.settings,
+        selection = build.selection,
+        folder = build.folder,
+        contexts = build.contexts,
+        copts = _optimisation(ctx, build.settings) + build.copts,
+        precompiled = {},
+    )
 
-def _link(ctx, settings, name, objects, infos, flags = [], inputs = []):
+    # A hook for some backends has their customize function, and any other has the op's kernel.
+    return objects + [object for hook in hooks for object in compile_hook(ctx, build if hook.backends else optimised, hook)]
+
+def _link(ctx, settings, name, objects, infos, flags, inputs = []):
     linked = cc_common.link(
         name = "{}.opgen/{}".format(ctx.label.name, name),
         output_type = "dynamic_library",
@@ -116,7 +125,7 @@ def _link(ctx, settings, name, objects, infos, flags = [], inputs = []):
     ctx.actions.symlink(output = library, target_file = linked.resolved_symlink_dynamic_library or linked.dynamic_library)
     return library
 
-def _libraries(ctx, build, backends, hooks, deps):
+def _libraries(ctx, build, backends, hooks, deps, linkopts):
     """One that loads anywhere and, for Ascend, a second that has all of the first and loads only where there is CANN."""
     ascend_hooks = [hook for hook in hooks if list(hook.backends) == ["ascend"]]
     other_hooks = [hook for hook in hooks if hook not in ascend_hooks]
@@ -124,17 +133,17 @@ def _libraries(ctx, build, backends, hooks, deps):
     objects += _compile(ctx, build, [backend for backend in backends if backend != "ascend"], other_hooks) + _compile_sources(ctx, build)
     infos = [hook.cc_info for hook in other_hooks] + [dep[CcInfo] for dep in deps]
     if not ctx.attr._ascend:
-        return [_link(ctx, build.settings, "native", objects, infos)]
+        return [_link(ctx, build.settings, "native", objects, infos, linkopts)]
     script = ctx.file._without_cann
     return [
-        _link(ctx, build.settings, "native", objects, infos, ["-Wl,--gc-sections,--version-script=" + script.path], [script]),
+        _link(ctx, build.settings, "native", objects, infos, linkopts + ["-Wl,--gc-sections,--version-script=" + script.path], [script]),
         _link(
             ctx,
             build.settings,
             "native_ascend",
             objects + _compile(ctx, build, ["ascend"], ascend_hooks),
             [hook.cc_info for hook in ascend_hooks] + infos + [ctx.attr._ascend[CcInfo]],
-            ["-Wl,-soname," + ascend_soname(ctx)],
+            linkopts + ["-Wl,-soname," + ascend_soname(ctx)],
         ),
     ]
 
@@ -169,6 +178,7 @@ def _mindspore_extension_impl(ctx):
     settings = cc_settings(ctx)
     contexts = [dep[CcInfo].compilation_context for dep in deps + ascend]
     copts = _COPTS + (_SPLIT_COPTS if ascend else [])
+    carried = carried_libraries(ctx, [hook.cc_info for hook in hooks] + [dep[CcInfo] for dep in ctx.attr.deps])
     build = BuildInfo(
         settings = settings,
         selection = selection,
@@ -180,20 +190,22 @@ def _mindspore_extension_impl(ctx):
         copts = copts,
         precompiled = for_heavy_runtime(ctx, settings, runtime, backends, contexts, copts = copts),
     )
-    libraries = _libraries(ctx, build, backends, hooks, deps)
+    libraries = _libraries(ctx, build, backends, hooks, deps, carried.linkopts)
     python = _python_files(ctx, selection)
+    files = complete_package(ctx, python + libraries, carried)
 
-    runfiles = ctx.runfiles(python + libraries + [ctx.file._python])
+    runfiles = ctx.runfiles(files.values() + [ctx.file._python])
     return [
         DefaultInfo(
-            files = depset(python + libraries),
+            files = depset(files.values()),
             executable = _launcher(ctx, libraries[0]),
             runfiles = runfiles.merge_all([dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps]),
         ),
+        PackageInfo(name = ctx.label.name, files = files, version = ctx.attr.version, requires = ctx.attr.requires),
         aclnn_entries(ctx, selection, _naming_flags(ctx, ops)),
         coverage_info(ctx, settings, sources = ["srcs"], dependencies = ["deps", "ops"]),
         OutputGroupInfo(
-            generated_sources = depset(python[:2] + files_of(ops.values(), runtime.release.op_files.keys(), backends)),
+            generated_sources = depset(python + files_of(ops.values(), runtime.release.op_files.keys(), backends)),
             _validation = depset(transitive = [checks.between_ops, checks.against_wheel]),
         ),
     ]
@@ -202,14 +214,13 @@ mindspore_extension = rule(
     _mindspore_extension_impl,
     doc = """Builds ops into a Python package for MindSpore 2.10, named after the target.
 
-`bazel run` on it starts a Python in which both `mindspore` and the package can be imported. The first use
-downloads the MindSpore wheel, unless `OPGEN_MINDSPORE_PYTHON` names an interpreter that has it.
+`bazel run` on it starts a Python in which both `mindspore` and the package can be imported, and `<name>.wheel`
+builds a wheel of it. The first use downloads MindSpore, unless `OPGEN_MINDSPORE_PYTHON` names an interpreter that has it.
 
 ```starlark
 mindspore_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = "backward.py")
 ```""",
-    attrs = GENERATOR_ATTRS | HOOK_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | {
-        "backward": attr.label(doc = "A Python file with an `<op>_backward` for each op that has a gradient.", allow_single_file = [".py"]),
+    attrs = GENERATOR_ATTRS | HOOK_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | PACKAGE_ATTRS | {
         "classes": attr.string_list(
             doc = """The backends, of `ascend`, `gpu` and `cpu`, to compile for. Ops run on the CPU in any case, but on Ascend
 and GPU only if those are listed. With `ascend`, `<name>.host_ascend` runs Python over the [stand-ins for CANN](ascend.md).""",
@@ -227,7 +238,6 @@ without any on the CPU.""",
             allow_files = ["." + extension for extension in _SOURCE_EXTENSIONS + _HEADER_EXTENSIONS],
         ),
         "_python": attr.label(default = "@opgen_mindspore//:python", allow_single_file = True),
-        "_python_support": attr.label(default = "//extension:python_support"),
         "_runtime": attr.label(default = "//extension:mindspore"),
     },
     executable = True,

@@ -15,6 +15,14 @@ cube:
   class: {name: MyCube}
   dispatch: {enable: True, CPU: CubeCPU}
 
+# The manual's example of a customize function.
+fourth_power:
+  args:
+    x: {dtype: tensor}
+  returns:
+    out: {dtype: tensor}
+  dispatch: {enable: True, CPU: FourthPowerCPU}
+
 every_other:
   args:
     x: {dtype: tensor}

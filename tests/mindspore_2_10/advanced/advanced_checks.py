@@ -25,6 +25,9 @@ class Advanced(unittest.TestCase):
         self.assertEqual(listed(ops.cube(ops.every_other(x))), [1, 27])
         self.assertEqual(listed(ms.grad(ops.cube)(x)), [3, 12, 27, 48])
 
+    def test_a_customize_function_made_of_other_ops(self):
+        self.assertEqual(listed(ops.fourth_power(floats(1, 2, 3))), [1, 16, 81])
+
     def test_a_view_shares_storage(self):
         base = ms.Tensor([10, 20, 30, 40], ms.int64)
         view = ops.every_other(base, 1)

@@ -4,6 +4,7 @@
 #include "advanced_ops/cube.h"
 #include "advanced_ops/describe.h"
 #include "advanced_ops/every_other.h"
+#include "advanced_ops/fourth_power.h"
 #include "advanced_ops/lengths.h"
 #include "advanced_ops/square.h"
 
@@ -18,6 +19,8 @@ void MySquareKernel(const Input &x, const Output &out) {
 }
 
 TensorSpec MyCubeInfer(const TensorSpec &x) { return x; }
+
+TensorSpec FourthPowerInfer(const TensorSpec &x) { return x; }
 
 TensorSpec EveryOtherInfer(const TensorSpec &x, int64_t start) { return {x.dtype, {(x.size() - start + 1) / 2}}; }
 

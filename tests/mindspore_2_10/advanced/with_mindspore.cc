@@ -1,5 +1,6 @@
 #include "advanced_ops/pyboost/cube.h"
 #include "advanced_ops/pyboost/every_other.h"
+#include "advanced_ops/pyboost/fourth_power.h"
 #include "advanced_ops/pyboost/square.h"
 #include "custom_op_api.h"
 
@@ -16,6 +17,11 @@ void CubeCPUCustomize(const std::shared_ptr<OpRunner> &op, const tensor::TensorP
     const auto data = [](const auto &t) { return static_cast<float *>(t->device_address()->GetMutablePtr()); };
     for (size_t i = 0; i < x->DataSize(); ++i) data(op->output(0))[i] = data(squares)[i] * data(x)[i];
   }));
+}
+
+void FourthPowerCPUCustomize(const std::shared_ptr<OpRunner> &op, const tensor::TensorPtr &x) {
+  const auto squares = CREATE_PYBOOST_OP(MySquare, device::DeviceType::kCPU)->Call(x);
+  op->set_outputs({CREATE_PYBOOST_OP(MySquare, device::DeviceType::kCPU)->Call(squares)});
 }
 
 }  // namespace mindspore::kernel::pyboost
