@@ -8,7 +8,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.measuring import Row, paired, timed
+from benchmarks.measuring import Row, cpu_seconds_of, paired, timed
 from harness.bazel import consumer
 
 _OPS = ("first", "second")
@@ -27,7 +27,7 @@ load("@rules_opgen//rules:defs.bzl", "mindspore_extension", "op_library")
 
 op_library(name = "ops", srcs = glob(["*_op.yaml"]))
 
-mindspore_extension(name = "ours", srcs = glob(["*.cc"]), copts = ["-O2"], ops = [":ops"])
+mindspore_extension(name = "ours", srcs = glob(["*.cc"]), ops = [":ops"])
 """
 
 _OUR_SOURCE = """\
@@ -90,15 +90,15 @@ PYBIND11_MODULE(MS_EXTENSION_NAME, module) {
 }
 """
 
-# Prints the seconds of the build alone, without those of importing MindSpore.
+# Prints the seconds and the CPU-seconds of the build alone, without those of importing MindSpore.
 _THEIR_BUILD = """
 import glob, os, time
 from mindspore.ops import CustomOpBuilder
 sources, ops = (sorted(glob.glob(os.path.abspath(pattern))) for pattern in ("*.cc", "*_op.yaml"))
 builder = CustomOpBuilder("theirs", sources, "CPU", op_def=ops, build_dir=os.path.abspath("build"))
-start = time.perf_counter()
+start, before = time.perf_counter(), sum(os.times()[:4])
 builder.build()
-print(time.perf_counter() - start)
+print(time.perf_counter() - start, sum(os.times()[:4]) - before)
 """
 
 # Prints the seconds a call of ours and of the built-in op, for each way of calling. The queues are drained.
@@ -155,25 +155,32 @@ def rows(scratch: Path, repeats: int) -> Iterator[Row]:
             output = subprocess.check_output([launcher, "-c", script], cwd=folder, env=environment, text=True)
             return output.splitlines()[-1]
 
-        def after(edit: Callable[[str, int], None], measure: str) -> Row:
+        def after(edit: Callable[[str, int], None], measure: str, limit: float | None = None) -> Row:
             edits = iter(range(1, builds + 1))
 
             def build_theirs() -> float:
                 edit(_OPS[0], next(edits))
-                return float(run_python(_THEIR_BUILD, theirs))
+                return float(run_python(_THEIR_BUILD, theirs).split()[0])
 
-            return paired(build_ours, builds, build_theirs, 0).row(measure, None, "of CustomOpBuilder")
+            return paired(build_ours, builds, build_theirs, 0).row(measure, limit, "of CustomOpBuilder")
 
         for op in _OPS:
             write_kernel(op, 0)
             write_yaml(op, 0)
+        # The first build starts a server and analyses, but downloads and unpacks nothing.
+        workspace.run("build", "--nobuild", "//:ours")
+        workspace.run("shutdown")
+        workspace.run("build", "//:ours")
+        ours = cpu_seconds_of(int(workspace.run("info", "server_pid").stdout))
         pip = ["-m", "pip", "install", "--quiet", f"--target={scratch / 'tools'}", "ninja", "PyYAML"]
         workspace.run("run", "//:ours", "--", *pip)
-        run_python(_THEIR_BUILD, theirs)
+        baseline = float(run_python(_THEIR_BUILD, theirs).split()[1])
+        detail = f"{ours:.0f} CPU-s against {baseline:.0f} CPU-s"
+        yield Row("Extension: first build of two ops", ours / baseline, "of CustomOpBuilder", 1.5, detail)
 
         yield after(lambda _op, _edit: None, "Extension: build with no edit")
         yield after(write_kernel, "Extension: build after editing one kernel")
-        yield after(write_yaml, "Extension: build after editing one op's YAML")
+        yield after(write_yaml, "Extension: build after editing one op's YAML", 0.2)
         ways = ("Extension: an eager call", "Extension: the same, alternating with a built-in op")
         for way, (ratio, ours, built_in) in zip(ways, json.loads(run_python(_CALLS, scratch)), strict=True):
-            yield Row(way, ratio, "of `muls`", 1.5, f"{ours * 1e6:.1f} µs against {built_in * 1e6:.1f} µs")
+            yield Row(way, ratio, "of `muls`", 1.1, f"{ours * 1e6:.1f} µs against {built_in * 1e6:.1f} µs")
