@@ -62,7 +62,7 @@ std::string ThisLibrary() {
   return library.dli_fname;
 }
 
-const bool kPassIsAdded = GraphPasses()[kPassName] = [](const std::string &) -> ms::opt::PassPtr {
+const PassFactory kAddedPass = GraphPasses()[kPassName] = [](const std::string &) -> ms::opt::PassPtr {
   return std::make_shared<UnfoldTensorSequences>();
 };
 

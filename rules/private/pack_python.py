@@ -32,7 +32,7 @@ _EXTENSION_MODULES = {
         "_opcode",
         "_random",
     ),
-    *("_sha1", "_sha2", "_sha3", "_struct", "binascii", "fcntl", "math", "mmap", "unicodedata"),
+    *("_sha1", "_sha2", "_sha256", "_sha3", "_struct", "binascii", "fcntl", "math", "mmap", "unicodedata"),
 }
 
 

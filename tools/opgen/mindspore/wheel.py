@@ -55,7 +55,7 @@ def wheel(package: str, version: str, tag: str, requires: Sequence[str], files: 
         for path, content in members.items():
             entry = zipfile.ZipInfo(path)  # Dated 1980.
             entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, content)  # Uncompressed, as the bytes would depend on the zlib.
     return packed.getvalue()
 
 

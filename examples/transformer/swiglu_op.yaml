@@ -1,0 +1,6 @@
+swiglu:
+  args:
+    x: {dtype: tensor}
+  returns:
+    out: {dtype: tensor}
+  dispatch: {enable: True}
