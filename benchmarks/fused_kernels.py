@@ -15,6 +15,7 @@ from typing import Any
 from benchmarks.measuring import Row, run_process
 from harness.fused_kernels import largest_tensor
 from harness.paths import CORPUS, ROOT
+from opgen import cli
 
 _FLAGS = ["-std=c++17", "-O2", "-fPIC", "-shared", "-pthread"]  # What `-c opt` gives, with no -march.
 
@@ -34,7 +35,9 @@ def _measure(scratch: Path, repeats: int) -> Figures:
     every = sorted((CORPUS / "fused-kernels").glob("*/*"))
     chosen = [path for path in every if 10**5 <= largest_tensor(json.loads(path.read_bytes())) <= 10**7]
     out = scratch / "fused"
-    run_process([sys.executable, "-m", "opgen", "generate", "--target=fused-kernel", f"--out={out}", *chosen])
+    generated = cli.run(["generate", "--target=fused-kernel", f"--out={out}", *map(str, chosen)])
+    if generated.status:
+        sys.exit(generated.stderr)
     compiler = [os.environ.get("CXX", "c++"), *_FLAGS, f"-I{out}"]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda cc: run_process([*compiler, cc, "-o", cc.with_suffix(".so")]), out.glob("*.cc")))

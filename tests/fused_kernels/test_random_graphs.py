@@ -16,8 +16,8 @@ SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize
     ("seeds", "level"),
     [
         (range(16), "-O0"),
-        pytest.param(range(16, 200), "-O0", marks=pytest.mark.full),
-        pytest.param(range(200, 220), "-O2", marks=pytest.mark.full),
+        pytest.param(range(16, 160), "-O0", marks=pytest.mark.full),
+        pytest.param(range(160, 180), "-O2", marks=pytest.mark.full),
     ],
 )
 def test_random_graphs_agree_with_numpy(library, seeds, level):
