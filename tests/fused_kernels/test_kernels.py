@@ -8,7 +8,7 @@ import subprocess
 import numpy
 import pytest
 
-from harness.fused_kernels import Compiled, describe, op, tensor
+from harness.fused_kernels import Compiled, describe, inputs_of, op, tensor
 from harness.paths import ROOT
 
 
@@ -60,8 +60,13 @@ def test_a_costly_value_is_computed_before_it_is_broadcast(schedule):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="it counts the instruction sets of x86")
-def test_gcc_vectorises_the_series_for_each_instruction_set(opgen, save, tmp_path):
+def test_gcc_vectorises_series_and_choices_for_each_instruction_set(opgen, save, tmp_path):
     description = chain(["Exp", "Log", "Tanh", "Sqrt"])
+    (x,), (y,) = inputs_of(description), description["output_desc"]
+    flag, chosen = tensor("flag", [1], "bool"), tensor("chosen", x["shape"])
+    less, mask = tensor("less", x["shape"], "bool"), tensor("mask", x["shape"], "float16")
+    ops = [op("Select", [flag, x, y], chosen), op("Less", [x, y], less), op("Cast", [less], mask)]
+    description = describe("chain", [x, flag], description["op_desc"] + ops, [chosen, mask])
     opgen("generate", "--target=fused-kernel", f"--out={tmp_path}/out", save(description))
     command = ["g++", "-std=c++17", "-O2", "-I.", "-S", "chain.cc", "-fopt-info-vec-optimized=/dev/stdout"]
     report = subprocess.check_output(command, cwd=tmp_path / "out", text=True)
