@@ -3,7 +3,7 @@
 import mindspore as ms
 from mindspore import nn, ops
 
-from . import attend, rms_norm, rotary, store, swiglu
+from . import attend, rms_norm, rotary, store_op, swiglu
 
 # These two compute in float32, as MindSpore's CPU kernels can neither multiply nor reshape bfloat16.
 
@@ -35,7 +35,8 @@ class Block(nn.Cell):
         key = rotary(project(normed, self.key, of_heads), positions)
         value = project(normed, self.value, of_heads)
         if keys is not None:
-            key, value = store(keys, key, positions), store(values, value, positions)
+            # With the function `store`, a graph would take the two caches for one, and copy both.
+            key, value = store_op(keys, key, positions), store_op(values, value, positions)
         x = add_projected(x, attend(query, key, value, positions), self.mix)
         hidden = project(rms_norm(x, self.second_norm), self.up, (x.shape[0], x.shape[1], self.up.shape[1]))
         return add_projected(x, swiglu(hidden), self.down)

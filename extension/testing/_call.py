@@ -43,10 +43,24 @@ class Data(NamedTuple):
         return cls(np.array((tensor.float() if dtype == ms.bfloat16 else tensor).asnumpy()), dtype)
 
     def tensor(self) -> ms.Tensor:
-        return ms.Tensor(self.array.copy(), self.dtype)
+        """On the current device. A graph would write to a copy of a tensor that is elsewhere."""
+        tensor, device = ms.Tensor(self.array.copy(), self.dtype), ms.get_context("device_target")
+        return tensor if device == "CPU" else tensor.to(device)
 
 
 Outcome = dict[str, Data]  # A call's outputs and, afterwards, its inputs, by how a message names them.
+
+
+@contextlib.contextmanager
+def on_cpu() -> Iterator[None]:
+    device = ms.get_context("device_target")
+    ms.runtime.synchronize()
+    ms.context._context().set_device_target("CPU")  # ms.set_device works only once.
+    try:
+        yield
+        ms.runtime.synchronize()
+    finally:
+        ms.context._context().set_device_target(device)
 
 
 def _as_tensors(value: Any) -> Any:

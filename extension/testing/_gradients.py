@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import mindspore as ms
 import numpy as np
 
 from .._support.backwards import find_backward
-from ._call import Call, Data, Outcome
+from ._call import Call, Data, Outcome, on_cpu
 
 _FLOATS = (ms.float16, ms.bfloat16, ms.float32, ms.float64)
 # The step, and the error that it leaves.
@@ -61,6 +63,15 @@ def _finite_differences(
 def check_gradient(call: Call) -> bool:
     if not call.op.is_differentiable or call.op.is_random or find_backward(call.op) is None:
         return False
+    # The stand-in for Ascend has too few of the built-in ops that a backward may use.
+    is_stand_in = Path(os.environ.get("ASCEND_HOME_PATH", "/"), "lib64/libopgen_host_ascend.so").exists()
+    if is_stand_in and call.op.runs_on_cpu:
+        with on_cpu():
+            return _compare_gradients(call)
+    return _compare_gradients(call)
+
+
+def _compare_gradients(call: Call) -> bool:
     call, outcome = _widened(call)
     outputs = [data for label, data in outcome.items() if label.startswith("output")]
     positions = tuple(

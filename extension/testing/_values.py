@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,19 +9,7 @@ import mindspore as ms
 import numpy as np
 
 from .._support.nesting import fill
-from ._call import Call, CheckFailure, Data, Outcome
-
-
-@contextlib.contextmanager
-def _on_cpu() -> Iterator[None]:
-    device = ms.get_context("device_target")
-    ms.runtime.synchronize()
-    ms.context._context().set_device_target("CPU")  # ms.set_device works only once.
-    try:
-        yield
-        ms.runtime.synchronize()
-    finally:
-        ms.context._context().set_device_target(device)
+from ._call import Call, CheckFailure, Data, Outcome, on_cpu
 
 
 def check_memory(call: Call) -> bool:
@@ -111,7 +98,7 @@ def check_against_cpu(call: Call) -> bool:
     device = ms.get_context("device_target")
     if device == "CPU" or not call.op.runs_on_cpu:
         return False
-    with _on_cpu():
+    with on_cpu():
         expected = call.outcome()
     call.compare(call.outcome(), expected, f"{device} and the CPU")
     return True
