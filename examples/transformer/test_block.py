@@ -118,7 +118,7 @@ class Transformer(unittest.TestCase):
                     loss, gradients = step(ms.Tensor(x), positions)
                     losses += [loss.item()] if block is ours else []
                     for weight, gradient in zip(block.trainable_params(), gradients, strict=True):
-                        weight.set_data(weight - 0.05 * gradient)
+                        ops.assign_sub(weight, 0.05 * gradient)
             with self.subTest(mode=mode):
                 self.assertLess(sum(losses[-3:]), 0.95 * sum(losses[:3]))
                 for found, expected in zip(ours.trainable_params(), built_in.trainable_params(), strict=True):
