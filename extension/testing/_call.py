@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import mindspore as ms
 import numpy as np
+from mindspore.graph.api import _pynative_executor
 
 from .._support import native
 from .._support.arguments import Op
@@ -54,11 +55,11 @@ Outcome = dict[str, Data]  # A call's outputs and, afterwards, its inputs, by ho
 @contextlib.contextmanager
 def on_cpu() -> Iterator[None]:
     device = ms.get_context("device_target")
-    ms.runtime.synchronize()
+    _pynative_executor.sync()
     ms.context._context().set_device_target("CPU")  # ms.set_device works only once.
     try:
         yield
-        ms.runtime.synchronize()
+        _pynative_executor.sync()
     finally:
         ms.context._context().set_device_target(device)
 
@@ -72,7 +73,7 @@ def _as_tensors(value: Any) -> Any:
 def _op_of(function: Any) -> Op:
     members = vars(sys.modules[native.PACKAGE])
     for op in (member for member in members.values() if isinstance(member, Op)):
-        if members.get(op.function) is function or type(function) is members[op.class_name]:
+        if members.get(op.function) is function or type(function) is members.get(op.class_name):
             return op
     raise TypeError(f"{function!r} is not an op of {native.PACKAGE}. Use the `testing` of its own package.")
 
@@ -190,13 +191,13 @@ class Call:
     @contextlib.contextmanager
     def checking(self, check: str) -> Iterator[None]:
         """Guards every kernel of the package meanwhile, so that a faulty one cannot harm the process."""
-        ms.runtime.synchronize()
+        _pynative_executor.sync()
         is_guarded = "memory" not in self.sample.skip
         must_repeat = check == "memory" and not self.op.is_random and "repeatable" not in self.sample.skip
         native.opgen.guard_kernels(is_guarded, must_repeat)
         try:
             yield
-            ms.runtime.synchronize()
+            _pynative_executor.sync()
         except Exception as error:
             reason = str(error).strip().partition("\n\n---")[0]
             failure = CheckFailure(f"'{self.op.name}' fails the check '{check}': {reason}")

@@ -28,7 +28,7 @@ def op_defs(text):
     text = re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
     return {
         name: dict(zip(FIELDS, initializer(iter(re.findall(r'"[^"]*"|[\w:-]+|[{}()]', body))), strict=True))
-        for name, body in re.findall(r"^OpDef g(\w+) = \{(.*?)^\};", text, re.DOTALL | re.MULTILINE)
+        for name, body in re.findall(r"\bOpDef g(\w+) = \{(.*?)^\};", text, re.DOTALL | re.MULTILINE)
     }
 
 

@@ -1,4 +1,4 @@
-"""Gives MindSpore's compiler the gradient of an op."""
+"""Gives MindSpore's compiler the gradient of an op. Eager mode has eager_gradients.py."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .arguments import Op
 from .backwards import DIFFERENTIABLE_DTYPES, find_backward, fitted, subjects, wrong_count
 
 
-def in_graphs(op: Op) -> Callable[[Callable[..., Any]], None]:
+def in_graphs(class_name: str, op: Op) -> Callable[[Callable[..., Any]], None]:
     """Decorates a function that wraps `backward(arguments, out, dout)` in the op's own parameter list."""
 
     def register(make_bprop: Callable[..., Any]) -> None:
@@ -24,7 +24,7 @@ def in_graphs(op: Op) -> Callable[[Callable[..., Any]], None]:
             # Without one, MindSpore raises if the gradient turns out to be needed.
             return function and make_bprop(_for_graph(op, function))
 
-        bprop_getters.register(op.class_name)(get_bprop)
+        bprop_getters.register(class_name)(get_bprop)
 
     return register
 
