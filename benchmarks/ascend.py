@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from benchmarks.eager_calls import call_rows
 from benchmarks.measuring import Row, cpu_seconds_of, paired
 from harness.bazel import Workspace, consumer
 from harness.paths import ROOT
@@ -39,37 +40,17 @@ _SOURCE = """\
 opgen::TensorSpec ours::OurScaleInfer(const opgen::TensorSpec &x, opgen::Scalar{more}) {{ return x; }}
 """
 
-# Prints the ratio and the seconds of a call of each, for each way of calling. The queues are drained.
-_CALLS = """
-import json, statistics, time
-import mindspore as ms, ours
-from mindspore.ops.auto_generate import muls
-
-def seconds(op, between):
-    x = ms.Tensor([1.0])
-    start = time.perf_counter()
-    for _ in range(2000):
-        x = between(op(x, 1.0))
-    x.asnumpy()
-    return (time.perf_counter() - start) / 2000
-
-def medians(between):
-    pairs = [(seconds(ours.scale, between), seconds(muls, between)) for _ in range(21)]
-    return [statistics.median(column) for column in ([a / b for a, b in pairs], *zip(*pairs))]
-
-print(json.dumps([medians(lambda x: x), medians(ms.mint.neg)]))
-"""
-
 
 def rows(scratch: Path, repeats: int) -> Iterator[Row]:
     with consumer(scratch / "ascend", scratch / "ascend_output") as workspace:
         workspace.write("BUILD.bazel", _BUILD)
         workspace.write("aclnn_config.yaml", "OurScale: aclnnMuls\n")
         _write_op(workspace, 0)
-        calls = json.loads(workspace.run("run", "//:ours.host_ascend", "--", "-c", _CALLS).stdout)
-        ways = ("Ascend stand-in: an eager call", "Ascend stand-in: the same, alternating with a built-in op")
-        for way, (ratio, ours, built_in) in zip(ways, calls, strict=True):
-            yield Row(way, ratio, "of `muls`", 1.1, f"{ours * 1e6:.1f} µs against {built_in * 1e6:.1f} µs")
+
+        def run_python(script: str) -> str:
+            return str(workspace.run("run", "//:ours.host_ascend", "--", "-c", script).stdout)
+
+        yield from call_rows("Ascend stand-in", run_python, "scale", size=1)
 
         baseline = _seconds_for_one_class(workspace, scratch / "ascend_class")
         server = int(workspace.run("info", "server_pid").stdout)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from benchmarks.eager_calls import call_rows
 from benchmarks.measuring import Row, cpu_seconds_of, paired, timed
 from harness.bazel import consumer
 
@@ -101,27 +101,6 @@ builder.build()
 print(time.perf_counter() - start, sum(os.times()[:4]) - before)
 """
 
-# Prints the seconds a call of ours and of the built-in op, for each way of calling. The queues are drained.
-_CALLS = """
-import json, statistics, time
-import mindspore as ms, ours
-from mindspore.ops.auto_generate import muls
-
-def seconds(op, between):
-    x = ms.Tensor([1.0] * 64)
-    start = time.perf_counter()
-    for _ in range(2000):
-        x = between(op(x, 1.0))
-    x.asnumpy()
-    return (time.perf_counter() - start) / 2000
-
-def medians(between):
-    pairs = [(seconds(ours.second, between), seconds(muls, between)) for _ in range(21)]
-    return [statistics.median(column) for column in ([a / b for a, b in pairs], *zip(*pairs))]
-
-print(json.dumps([medians(lambda x: x), medians(ms.mint.neg)]))
-"""
-
 
 def rows(scratch: Path, repeats: int) -> Iterator[Row]:
     builds = max(1, repeats // 2)
@@ -181,6 +160,4 @@ def rows(scratch: Path, repeats: int) -> Iterator[Row]:
         yield after(lambda _op, _edit: None, "Extension: build with no edit")
         yield after(write_kernel, "Extension: build after editing one kernel")
         yield after(write_yaml, "Extension: build after editing one op's YAML", 0.2)
-        ways = ("Extension: an eager call", "Extension: the same, alternating with a built-in op")
-        for way, (ratio, ours, built_in) in zip(ways, json.loads(run_python(_CALLS, scratch)), strict=True):
-            yield Row(way, ratio, "of `muls`", 1.1, f"{ours * 1e6:.1f} µs against {built_in * 1e6:.1f} µs")
+        yield from call_rows("Extension", lambda script: run_python(script, scratch), "second", size=64)

@@ -38,9 +38,9 @@ def python(checkout, tmp_path_factory):
     return run
 
 
-def test_ops_agree_with_numpy(python):
-    result = python("ascend_ops.host_ascend", ROOT / PACKAGE[2:] / "op_checks.py")
-    assert result.returncode == 0, result.stderr
+def test_ops_agree_with_numpy(checkout):
+    result = checkout.run("test", NO_LINKS, f"{PACKAGE}:test")
+    assert "PASSED" in result.stdout + result.stderr
 
 
 def test_it_starts_quietly_and_one_process_can_use_both_devices(python):

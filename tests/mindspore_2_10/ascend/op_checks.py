@@ -288,7 +288,3 @@ class StandIn(unittest.TestCase):
         floats = normal(4000) * np.float32(10) ** RANDOM.integers(-9, 6, 4000).astype(np.float32)
         with np.errstate(over="ignore"):
             assert_array_equal(ms.Tensor(floats).astype(ms.float16).asnumpy(), floats.astype(np.float16))
-
-
-if __name__ == "__main__":
-    unittest.main()
