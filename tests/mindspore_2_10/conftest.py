@@ -1,18 +1,20 @@
+import json
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from harness.bazel import Workspace
-from harness.paths import ROOT
+from harness.scratch import copy_sources
 
 _WHERE = "import importlib.util; print(importlib.util.find_spec('mindspore').origin)"
 
 
 @pytest.fixture(scope="package")
 def checkout(tmp_path_factory):
-    """This repository, with an output base of its own. Building in it downloads the wheel."""
-    with Workspace(ROOT, tmp_path_factory.mktemp("checkout") / "base") as workspace:
+    """A copy of this repository, which tests may add packages to. Building in it downloads the wheel."""
+    folder = tmp_path_factory.mktemp("checkout")
+    with Workspace(copy_sources(folder / "root"), folder / "base") as workspace:
         yield workspace
         workspace.run("clean", "--expunge", "--experimental_convenience_symlinks=ignore")  # It is 3 GB.
 
@@ -29,6 +31,22 @@ def mindspore_python(checkout):
 def wheel(mindspore_python):
     """The folder of the package `mindspore`."""
     return Path(subprocess.check_output([mindspore_python, "-c", _WHERE], text=True).strip()).parent
+
+
+@pytest.fixture(scope="package")
+def replaceable_ops(opgen, corpus, wheel):
+    """MindSpore 2.7's ops, as `dump` gives them, that `check` lets replace the wheel's."""
+    folder = corpus / "mindspore-2.7/yaml"
+    ops = json.loads(opgen("dump", "--target=mindspore-2.10", folder).stdout)
+    flags = [
+        "--target=mindspore-2.10",
+        "--format=json",
+        f"--mindspore={wheel}",
+        f"--replaces={','.join(ops)}",
+    ]
+    found = json.loads(opgen("check", *flags, folder).stderr)
+    refused = {entry["file"] for entry in found if entry["severity"] == "error"}
+    return {name: op for name, op in ops.items() if op["location"]["file"] not in refused}
 
 
 @pytest.fixture

@@ -123,12 +123,10 @@ struct ClassRegistration {
 // Puts Class in the place of the wheel's. `Register` would keep that one.
 template <typename Base, typename Class, mindspore::device::DeviceType kDevice>
 struct Replacement {
-  Replacement(const OpTable &table, const mindspore::PrimitivePtr &primitive) {
+  Replacement(const OpTable &, const mindspore::PrimitivePtr &primitive) {
     auto &creators = mindspore::kernel::pyboost::OpFactory<Base>::Get().op_creator();
-    creators[kDevice] = [&table, &primitive]() -> std::shared_ptr<Base> {
-      // With GLOG_v=1, this shows that the replacement is what runs.
-      MS_LOG(INFO) << "opgen runs its own '" << table.name << "'.";
-      return std::shared_ptr<Class>(new Class(primitive, mindspore::runtime::OpRunner::GetDeviceContext(kDevice)));
+    creators[kDevice] = [&primitive]() -> std::shared_ptr<Base> {
+      return std::make_shared<Class>(primitive, mindspore::runtime::OpRunner::GetDeviceContext(kDevice));
     };
   }
 };

@@ -1,0 +1,1 @@
+#error "This hook is for another release."

@@ -1,0 +1,6 @@
+ninefold:
+  args:
+    x: {dtype: tensor}
+  returns:
+    out: {dtype: tensor}
+  dispatch: {enable: True, CPU: NinefoldCPU}

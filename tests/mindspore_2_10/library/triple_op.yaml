@@ -1,0 +1,6 @@
+triple:
+  args:
+    x: {dtype: tensor}
+  returns:
+    out: {dtype: tensor}
+  dispatch: {enable: True}
