@@ -41,6 +41,9 @@ mindspore_extension(
 _PROBES = """
 {% block includes %}
 #include "probe.h"
+{% if body.kind == Kind.ACLNN %}
+#include "opgen/internal/aclnn.h"
+{% endif %}
 {% endblock %}
 
 {% block enter %}
