@@ -20,14 +20,18 @@ FROM_TABLES = """
 {% endblock %}
 """
 
-LEFT_OUT = {}
+LEFT_OUT = [
+    # Python has no way to call their classes.
+    *("elu", "tensor_scatter_elements"),
+    # Their infer functions refuse the made-up arguments.
+    *("apply_rotary_pos_emb", "moe_finalize_routing", "paged_attention", "reshape_and_cache"),
+]
 
 
 @pytest.fixture(scope="module")
 def ops(checkout, replaceable_ops, corpus):
-    left_out = {name for names in LEFT_OUT.values() for name in names.split()}
     generated = {name: op for name, op in replaceable_ops.items() if has_generated_body(op, "ascend")}
-    chosen = {name: op for name, op in generated.items() if name not in left_out}
+    chosen = {name: op for name, op in generated.items() if name not in LEFT_OUT}
     write_twins(checkout, "ascend_twins", chosen, corpus, backend="ascend", blocks=FROM_TABLES)
     return chosen
 

@@ -10,8 +10,8 @@ from harness.twins import SCRIPTS, SWAPPED, digest_kernels, has_generated_body, 
 
 pytestmark = pytest.mark.full
 
-# MindSpore 2.7 customized these, or had no CPU class for them. A generated body does as well.
-ALSO_GENERATED = ["cdist", "concat", "round", "searchsorted", "silu_grad"]
+# The wheel has no kernel for these, and has come to customize them.
+CUSTOMIZED_SINCE = ["divmods", "divs", "muls"]
 
 # The wheel has no CPU kernel for these, so both its classes and ours launch one of the test's.
 GIVEN_A_KERNEL = """
@@ -63,7 +63,7 @@ def theirs(checkout, call, replaceable_ops, corpus):
     ops = {
         name: op
         for name, op in replaceable_ops.items()
-        if has_generated_body(op, "cpu") or name in ALSO_GENERATED
+        if has_generated_body(op, "cpu") and name not in CUSTOMIZED_SINCE
     }
     found = {name: outcomes for name, outcomes in call(ops, "cpu_kernels").items() if outcomes}
     twins = {name: ops[name] for name in found}
@@ -107,7 +107,7 @@ def test_a_network_learns_the_same(call, theirs, tmp_path):
     assert found == expected
     assert found["losses"][2] < found["losses"][0]
     assert len(found["hooked"]) == 4
-    assert {"concat", "matmul", "relu_grad", "tanh", "tanh_grad", "mul"} <= set(calls.read_text().split())
+    assert {"matmul", "relu_grad", "tanh", "tanh_grad", "mul"} <= set(calls.read_text().split())
 
 
 def test_an_authors_kernel_serves_graphs_too(call, theirs):

@@ -91,8 +91,6 @@ def outcome(op, *choices):
     except (RuntimeError, TypeError, ValueError, IndexError, AttributeError, KeyError) as error:
         if f"The kernel {op['class_name']} unregistered" in str(error):
             raise NoKernel from None
-        if os.environ.get("WHY"):
-            print(op["name"], choices, str(error)[:150].replace("\n", " "))
         return None
 
 
