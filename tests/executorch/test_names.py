@@ -20,6 +20,7 @@ def entries(names):
 @pytest.mark.parametrize(
     "name",
     [
+        *("ET_OPS::f", "MOD_OUT", "posix_ops::f", "sched_ops::f"),
         *("signal::fft", "MY_OPS::ADD", "demo::random", "log", "assert::f", "demo::ELU", "demo::EXP"),
         *("torch::executor::add_out", "executorch::mine::f", "demo::Tensor::f", "demo::std::f"),
     ],

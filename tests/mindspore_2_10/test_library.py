@@ -1,4 +1,4 @@
-"""pyboost_cc_library with the wheel as its runtime, and an op_library's hooks and templates in an extension."""
+"""pyboost_cc_library with the wheel as its runtime, and a library's hooks and templates in an extension."""
 
 import pytest
 

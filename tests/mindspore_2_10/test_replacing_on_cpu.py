@@ -18,8 +18,8 @@ GIVEN_A_KERNEL = """
     acos_ext add_scalar addcdiv_ext addcmul_ext argsort baddbmm batch_norm_elemt batch_norm_stats
     bitwise_and_scalar bitwise_not col2im_ext constant_pad_nd count_nonzero diag_ext dot gelu_ext hardtanh
     im2col_ext inplace_clamp_tensor inplace_div inplace_fill_scalar inplace_masked_fill_scalar inplace_mul
-    inplace_relu inplace_scatter_add kthvalue leaky_relu_ext lerp_scalar logsumexp median_dim reflection_pad_2d
-    repeat roll select_v2 stack_ext threshold zeros_like_ext
+    inplace_relu inplace_scatter_add kthvalue leaky_relu_ext lerp_scalar logsumexp median_dim
+    reflection_pad_2d repeat roll select_v2 stack_ext threshold zeros_like_ext
 """.split()  # noqa: SIM905
 
 

@@ -91,7 +91,8 @@ _OTHERS = frozenset(
     """.split()  # noqa: SIM905
 )
 _FAMILIES = re.compile(
-    r"(pthread|sched|posix)_\w+|clock_(\w+time|get\w+|nanosleep)|timer_(create|delete|[gs]ettime|getoverrun)"
+    r"pthread_\w+|posix_(memalign|openpt)|sched_([gs]et\w+|param|rr_get_interval|yield)"
+    r"|clock_(\w+time|get\w+|nanosleep)|timer_(create|delete|[gs]ettime|getoverrun)"
     r"|\w+_(t|unlocked)|(wc|str|is|to)\w+_l|[a-z0-9]+f(32|64|128)x?(_r)?|_[A-Z_]\w*|main"
     r"|_(exit|(set|long)jmp|to(lower|upper)|(libc|pthread)_\w+|(fp|fpx|xmm)reg|(fp|x|ymmh_)state|fpx_sw_bytes)"
     r"|_xsave_hdr"

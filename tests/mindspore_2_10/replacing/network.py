@@ -1,4 +1,4 @@
-"""Trains a small network, and prints its losses and gradients as JSON. The arguments are packages to import."""
+"""Trains a small network, and prints its losses and gradients. The arguments are packages to import."""
 
 import importlib
 import json

@@ -57,7 +57,7 @@ def taken_by(scope: Sequence[str], name: str, is_function: bool) -> str | None:
     """What keeps `name` from being declared in the namespace `scope`, as the start of a noun phrase."""
     if name in KEYWORDS or name in _BUILT_IN_WORDS:
         return "the C++ keyword"
-    if is_macro(name) or name in _ERROR_NUMBERS or _MACROS_IN_CAPITALS.fullmatch(name):
+    if is_macro(name) or name in _ERROR_NUMBERS or _is_macro_in_capitals(name):
         return "the macro"
     if is_function and _FUNCTION_MACROS.fullmatch(name):
         return "the macro"
@@ -67,6 +67,13 @@ def taken_by(scope: Sequence[str], name: str, is_function: bool) -> str | None:
         return "the standard library's name"
     return (
         "ExecuTorch's type" if name in _EXECUTORCH_TYPES and "::".join(scope) in _EXECUTORCH_SCOPES else None
+    )
+
+
+def _is_macro_in_capitals(name: str) -> bool:
+    """No macro of those families ends as authors' names do."""
+    return bool(_MACROS_IN_CAPITALS.fullmatch(name)) and not name.endswith(
+        ("_OP", "_OPS", "_OUT", "_KERNELS")
     )
 
 
