@@ -117,7 +117,7 @@ def test_every_inplace_output_is_aliased_and_an_optional_bool_works(generate, tm
 
 @pytest.mark.parametrize(("seed", "locale"), [(1, "C"), (2, "tr_TR.ISO-8859-9")])
 def test_bytes_ignore_hash_seed_locale_and_file_order(generated_catalog, tmp_path, seed, locale):
-    files = [*ROOT.glob("ops/*_op.yaml"), *ROOT.glob("ops/doc/*_doc.yaml")]
+    files = [*ROOT.glob("ops/*_op.yaml"), *ROOT.glob("ops/doc/*_doc.yaml"), ROOT / "ops/aclnn_config.yaml"]
     random.Random(seed).shuffle(files)
     variables = {
         "PYTHONHASHSEED": str(seed),
