@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from harness.compiler import without_attributes
 from harness.paths import ROOT
 
 OPS = ROOT / "ops"
@@ -61,11 +62,9 @@ def test_the_files_and_signatures_are_those_that_generate_writes(opgen, tmp_path
 
     def declarations(text):
         hooks = "InferShape|InferType|Infer|Calc|Customize"
-        found = re.findall(
-            rf"(?m)^ *(?:OPS_API )?(\S+ \w+(?:(?:{hooks})\(\s*const|Kernel\(\s*const opgen)[^;{{]*;)", text
-        )
+        found = re.findall(rf"(?m)^ *(\S+ \w+(?:(?:{hooks})\(\s*const|Kernel\(\s*const opgen)[^;{{]*;)", text)
         return {"".join(declaration.split()) for declaration in found}
 
     included = re.findall(r'Include "(?!opgen)(.*)"', text)
     headers = "".join(next(tmp_path.rglob(path)).read_text() for path in included)
-    assert declarations(text) == declarations(headers) != set()
+    assert declarations(text) == declarations(without_attributes(headers)) != set()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.compiler import compiler, including
+from harness.compiler import compiler, including, without_attributes
 from harness.paths import ROOT
 
 MIXED = """\
@@ -78,7 +78,7 @@ def test_for_2_10_it_defines_what_the_headers_declare(opgen, tmp_path):
     assert opgen("generate", *flags, "--out=out", ".").status == 0
 
     def functions(pattern, end):
-        text = "".join(path.read_text() for path in tmp_path.glob(pattern))
+        text = without_attributes("".join(path.read_text() for path in tmp_path.glob(pattern)))
         found = re.findall(rf"(?m)^(\w.* \w+(?:Infer|Kernel|Calc|Customize)\([^;{{]*?) ?{end}", text)
         return {"".join(function.split()) for function in found}
 

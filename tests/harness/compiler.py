@@ -1,6 +1,7 @@
 """Checks generated C++ against the embedded runtime's headers, without Bazel."""
 
 import os
+import re
 import subprocess
 
 from harness.paths import ROOT
@@ -18,3 +19,8 @@ def compiler(out, *arguments, text):
 
 def including(paths):
     return "".join(f'#include "{path}"\n' for path in sorted(paths))
+
+
+def without_attributes(header):
+    """A generated header's declarations as their author would write them."""
+    return re.sub(r'OPGEN_HOOK |OPS_API |__attribute__\(\(visibility\("\w+"\)\)\) ', "", header)

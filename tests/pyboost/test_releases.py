@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from harness.compiler import without_attributes
 from harness.paths import ROOT
 from opgen import worker
 from opgen.mindspore.pyboost.layout import LAYOUTS
@@ -39,6 +40,13 @@ def test_aclnn_gets_the_fresh_output_beside_an_in_place_one(generate):
     assert "LAUNCH_ACLNN(aclnnMixed, device_context, stream_id, x, scale_value, outputs[1]);" in source
 
 
+def test_aclnn_gets_no_absent_scalar_and_booleans_as_bytes(generate):
+    arguments = 'limit: {dtype: int, default: None}, mask: {dtype: "tuple[bool]"}'
+    source = generate(MIXED.replace("scale: {dtype: float}", arguments))("backend_source", backend="ascend")
+    assert "aclnnMixed cannot take None for limit" in source
+    assert "std::vector<uint8_t>" in source
+
+
 def test_long_lines_are_wrapped(generate):
     args = ", ".join(f"a_rather_long_name_{index}: {{dtype: tensor}}" for index in range(9))
     read = generate(MIXED.replace("scale: {dtype: float}", args), "--module=mine")
@@ -49,7 +57,7 @@ def test_long_lines_are_wrapped(generate):
 
 def test_the_authors_functions_are_the_same_in_every_release(generate):
     header = generate(MIXED, "--module=mine")("kernel_header", module="mine")
-    assert re.findall(r"(?m)^\S.*\);$", header) == [
+    assert re.findall(r"(?m)^\S.*\);$", without_attributes(header)) == [
         "opgen::TensorSpec MixedInfer(const opgen::TensorSpec &x, float scale);",
         "void MixedKernel(const opgen::Output &x, float scale, const opgen::Output &y);",
     ]

@@ -60,6 +60,11 @@ class Parameter:
     value_converter: str
 
     @property
+    def is_foreign_to_aclnn(self) -> bool:
+        """Whether MindSpore cannot convert `unboxed` for aclnn. Only for a parameter that has one."""
+        return self.unboxed_type == "bool" if self.is_sequence else self.is_optional
+
+    @property
     def plain_type(self) -> str:
         """The type of `unboxed`. An absent sequence is an empty one."""
         if self.unboxed_type is None:
