@@ -46,8 +46,14 @@ def _compile_shared(ctx, build, runtime, has_pyboost_deps):
     if ctx.attr.bindings:
         roles += ["bindings_source", "native_source"]
         contexts = contexts + [shared_context(runtime.release, build.lists, ["bindings_header", "native_header"])]
-    sources = [getattr(build.lists, role) for role in roles if role in runtime.release.shared_files]
-    return [compile_unit(build.settings, ctx.label.name, source, contexts) for source in sources]
+
+    # Lean headers only declare the ops' primitives, so the registry's object defines them.
+    copts = {"gradient_registry": ["-include", build.lists.primitives.path]} if runtime.is_source_tree else {}
+    return [
+        compile_unit(build.settings, ctx.label.name, getattr(build.lists, role), contexts, copts.get(role, []))
+        for role in roles
+        if role in runtime.release.shared_files
+    ]
 
 def _umbrellas(release, lists, ops):
     """The headers that list every op's name and primitive, if the release has them."""
