@@ -1,4 +1,4 @@
-"""One copy of the checkout, one Bazel server and one disk cache serve all these tests."""
+"""One copy of the checkout and one Bazel server serve all these tests."""
 
 import pytest
 
@@ -25,11 +25,15 @@ HEAVY = [pytest.param(name, marks=pytest.mark.full) for name in ("not-precompile
 
 
 @pytest.fixture(scope="session", params=["catalog", *HEAVY])
-def subject(request, checkout):
-    """An op tree whose unedited build is in the cache."""
+def subject(request, checkout, tmp_path_factory):
+    """An op tree with a cache of its own, which holds its unedited build and no other subject's edits."""
     subject = request.getfixturevalue("real_ops") if request.param == "corpus" else CATALOG
-    flag = f"common --@rules_opgen//rules:precompiled_headers={request.param != 'not-precompiled'}\n"
-    with changed(checkout, {"user.bazelrc": checkout.read("user.bazelrc") + flag}):
+    flags = (
+        f"common --disk_cache={tmp_path_factory.mktemp('cache')}\n"
+        f"common --@rules_opgen//rules:precompiled_headers={request.param != 'not-precompiled'}\n"
+    )
+    with changed(checkout, {"user.bazelrc": flags}):
         add_consumers(checkout, subject)
+        checkout.run("clean")
         checkout.run("build", *subject.targets, f"//{subject.consumers}:all")
         yield subject
