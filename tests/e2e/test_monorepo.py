@@ -60,7 +60,8 @@ def is_clang(flags):
     ["plain", "through_a_hidden_library", "only_beside_shards", "through_a_shared_library"],
 )
 def test_a_program_computes(workspace, strict, program):
-    assert workspace.run("run", *strict, f"//:{program}").stdout == "-3 6\n"
+    printed = workspace.run("run", *strict, f"//:{program}").stdout
+    assert printed.splitlines()[-1] == "-3 6"  # Bazel prints a banner before a test's own output.
 
 
 def test_a_static_library_has_no_symbol_twice(workspace, strict):
@@ -106,7 +107,7 @@ def test_coverage_reports_the_lines_of_a_hook(workspace):
 
 def test_the_default_python_runs_on_the_host_alone(workspace):
     flags = ["--platforms=//:board", "--extra_execution_platforms=//:board"]
-    assert having("OpgenGenerate", workspace.build(*flags, "//:sources"))
+    assert having("OpgenGenerate", workspace.misses_after_clean(*flags, "//:sources"))
     platforms = re.findall(r"Execution platform: (\S+)", workspace.run("aquery", *flags, "//:sources").stdout)
     assert platforms and not any("board" in platform for platform in platforms)
 

@@ -60,7 +60,8 @@ def test_so_do_those_of_a_folder_for_custom_op_builder(generate, wheel, tmp_path
 
 def call_signature(header):
     """The return type, and then each parameter's."""
-    result, parameters = re.search(r"virtual (.*) Call\((.*)\) = 0", header.read_text()).groups()
+    unwrapped = " ".join(header.read_text().split())
+    result, parameters = re.search(r"virtual ([^;(]*) Call\(([^;]*)\) = 0", unwrapped).groups()
     types = [result, *re.findall(r"const (.*?) &", parameters)]
     return [re.sub(r"mindspore::| ", "", type) for type in types]
 
