@@ -70,10 +70,20 @@ bool NeedsPromotion(const ms::ops::OpDef &def, const ms::ValuePtrList &values) {
   return false;
 }
 
+// Reading a tensor that is still to be inferred would put this thread to sleep, and waking takes longer than inferring.
+// The pipeline's own wait spins.
+void AwaitBuiltInOps() {
+  ms::runtime::Pipeline &pipeline = ms::runtime::Pipeline::Get();
+  if (pipeline.frontend_stage()->Empty()) return;
+  const py::gil_scoped_release release;
+  pipeline.WaitFrontend();
+}
+
 py::object Call(const Op &op, PyObject *const *objects, size_t count) {
   const auto &declared = op.def().args_;
   const auto not_implemented = [] { return py::reinterpret_borrow<py::object>(Py_NotImplemented); };
   if (count != declared.size()) return not_implemented();
+  AwaitBuiltInOps();
   ms::ValuePtrList values(count);
   for (size_t i = 0; i < count; ++i) {
     const bool is_absent = objects[i] == Py_None && declared[i].is_optional_;
