@@ -12,7 +12,7 @@ from pathlib import Path
 import pybind11
 import pytest
 
-from mindspore_2_4.libraries import LIBRARIES
+from harness.mindspore_libraries import LIBRARIES
 
 HERE = Path(__file__).parent
 PACKAGE = "mindspore.ops.auto_generate"

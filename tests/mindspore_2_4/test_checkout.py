@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 
 from harness.mindspore_checkout import HOW_TO_OPT_IN, named_checkout
-from mindspore_2_4.libraries import LIBRARIES
+from harness.mindspore_libraries import LIBRARIES
 
 CHECKOUT = named_checkout()
 pytestmark = pytest.mark.skipif(CHECKOUT is None, reason=HOW_TO_OPT_IN)

@@ -11,8 +11,8 @@ import pytest
 
 from harness.compiler import compiler, including
 from harness.manual import files_in
+from harness.mindspore_libraries import LIBRARIES
 from harness.paths import ROOT
-from mindspore_2_4.libraries import LIBRARIES
 
 SAMPLE = Path(__file__).with_name("sample.yaml")
 ASCEND = "mindspore/ops/kernel/ascend/pyboost/auto_generate"
