@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "opgen/internal/callable.h"
 
@@ -15,7 +16,7 @@ class PyBoostDeviceTask {
   void Run();
 
  private:
-  opgen::internal::Callable<void> body_;
+  std::shared_ptr<const opgen::internal::Callable<void>> body_;  // Shared, so that a task copies.
 };
 
 }  // namespace mindspore::runtime
