@@ -69,7 +69,7 @@ def test_a_call_that_is_not_modelled_is_named(python):
 
 @pytest.fixture(scope="module")
 def user(tmp_path_factory, mindspore_python):
-    """Only analysed, so nothing compiles."""
+    """Nothing compiles in it."""
     folder = tmp_path_factory.mktemp("ascend_user")
     with consumer(folder / "root", folder / "base") as workspace:
         workspace.environment["OPGEN_MINDSPORE_PYTHON"] = str(mindspore_python)
@@ -84,6 +84,12 @@ def user(tmp_path_factory, mindspore_python):
             'mindspore_extension(name = "on_ascend", ops = [":ops"], classes = ["ascend"])\n',
         )
         yield workspace
+
+
+def test_the_stand_in_is_made_with_an_interpreter_that_the_sandbox_hides(user, mindspore_python):
+    user.run("build", f"--sandbox_block_path={mindspore_python}", "@rules_opgen//host_ascend:unmodelled")
+    (stubs,) = user.root.glob("bazel-bin/external/*/host_ascend/unmodelled.cc")
+    assert 'OpgenNotModelled("aclrtSetDeviceResLimit")' in stubs.read_text()
 
 
 def test_an_extension_for_the_cpu_needs_nothing_of_cann(user):
