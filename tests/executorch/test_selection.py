@@ -101,6 +101,7 @@ SELECTIONS = {
     ),
     "just prim ops": ({"operators": {"executorch_prim::et_view.default": {}, "sym_size.int": {}}}, []),
     "nothing": ({"operators": {}}, []),
+    "keys of a later PyTorch": ({"operators": {"demo::best.out": {"rank": 1}}, "tags": ["a"]}, ["best_out"]),
 }
 
 
@@ -116,6 +117,12 @@ def test_selections_add_up_and_dtypes_narrow_them(kernels):
     ]
     assert kernels(half, "--dtypes=Float") == ["scale_any"]
     assert kernels(half, "--keys=upstream") == ["scale_any", "scale_half"]
+
+
+def test_one_file_does_not_narrow_the_overloads_of_another(kernels):
+    every_overload = {"operators": {"demo::scale": {"include_all_overloads": True}}}
+    assert kernels(every_overload, f"--only_from={MODEL}") == EVERY_SCALE
+    assert kernels(every_overload | calls(VECTOR)) == ["scale_vector"]
 
 
 def test_a_selection_may_lie_among_the_kernel_files(dump, write, tmp_path):
@@ -141,9 +148,39 @@ def test_the_registry_keeps_its_default_unless_ops_are_selected(generate):
     assert REGISTRY_SIZE not in generate(OPS)
 
 
+NO_OPERATORS = "error: this selection has no 'operators'; to select no op, write 'operators: {}'"
 MISTAKES = {
     "a kernel file": ("- op: add.out", "1:1: error: a selection must be a mapping, not a list"),
-    "another file": ("name: model", "1:1: error: this is no selection: it has no 'operators'"),
+    "another file": ("name: model", f"1:1: {NO_OPERATORS}"),
+    "no keys at all": ("{}", f"1:1: {NO_OPERATORS}"),
+    "just PyTorch's keys": ("custom_classes: []", f"1:1: {NO_OPERATORS}"),
+    "not all ops, and no others": (
+        "include_all_operators: false\net_kernel_metadata: {}",
+        f"1:1: {NO_OPERATORS}",
+    ),
+    "nothing under operators": ("custom_classes: []\noperators:\n", f"2:1: {NO_OPERATORS}"),
+    "an op too far left": (
+        "operators:\n  demo::best.out: {}\ndemo::scale.out: {}",
+        "3:1: error: 'demo::scale.out' is not directly under 'operators'; check its indentation",
+    ),
+    "an op too far right": (
+        "operators:\n  demo::best.out:\n    add.out:",
+        "3:5: error: 'add.out' is not directly under 'operators'; check its indentation",
+    ),
+    "ops under another key": (
+        "operators: {}\nkeep: [demo::scale.out]",
+        "2:1: warning: unknown key 'keep'; ops are selected only under 'operators' [unknown-key]",
+    ),
+    "a misspelt flag": (
+        "operators:\n  demo::best.out: {include_all_overlods: true}",
+        "2:20: warning: unknown key 'include_all_overlods'; did you mean 'include_all_overloads'? "
+        "[unknown-key]",
+    ),
+    "all overloads, and the named one is unknown": (
+        "operators:\n  demo::best.dim: {include_all_overloads: true}",
+        "2:3: warning: the selection needs 'demo::best.dim', which no kernel file defines; "
+        "did you mean 'demo::best.out'? [foreign-op]",
+    ),
     "a misspelt key": (
         "operators: {}\net_kernel_metdata: {}",
         "2:1: warning: unknown key 'et_kernel_metdata'; did you mean 'et_kernel_metadata'? [unknown-key]",
@@ -180,6 +217,44 @@ def test_mistakes(check, write, text, expected):
     assert check("--strict", "--only_from=selection.yaml").status == 1
 
 
+@pytest.mark.parametrize("text", ["", "# No ops yet.\n", "custom_classes: []\nops:\n  demo::scale.out: {}"])
+def test_no_allow_lets_a_selection_without_operators_pass(check, write, text):
+    write("selection.yaml", text)
+    result = check("--allow=empty-file", "--allow=unknown-key", "--only_from=selection.yaml")
+    assert (result.status, diagnostics(result)) == (1, [f"selection.yaml:1:1: {NO_OPERATORS}"])
+
+
+def test_a_selected_op_whose_entry_has_no_kernels(check, write):
+    write("bare.yaml", [{"func": "demo::bare() -> ()"}])
+    write("selection.yaml", "operators:\n  demo::bare: {}")
+    [message] = diagnostics(check("--allow=no-kernels", "--only_from=selection.yaml", "bare.yaml"))
+    assert message.endswith("the selection needs 'demo::bare', whose entry has no kernels [missing-kernel]")
+
+
+HINTS = {
+    "vendor::pad.out": None,
+    "aten::mul.out": None,
+    "aten::pad.out": None,
+    "demo::shift.out": None,
+    "aten::addd.out": "aten::add.out",
+    "aten::Add.out": "aten::add.out",
+    "aten::add.Tensor": "aten::add.out",
+    "aten::scale.out": "demo::scale.out",
+    "demo::scale": "demo::scale.out",
+    "demo::scale_out": "demo::scale.out",
+}
+
+
+@pytest.mark.parametrize(("op", "meant"), HINTS.items())
+def test_an_op_is_suggested_only_for_a_slip(check, write, op, meant):
+    write("add.yaml", [{"func": "add.out(*, Tensor(a!) out) -> ()", "kernels": [{"kernel_name": "add_out"}]}])
+    write("selection.yaml", {"operators": {op: {}}})
+    for flag in ("--only_from=selection.yaml", f"--only={op}"):
+        message = check(flag, "add.yaml").stderr
+        assert f"'{op}'" in message
+        assert re.findall(r"did you mean '(.*)'", message) == ([meant] if meant else [])
+
+
 def test_dtypes_that_leave_an_op_without_a_kernel(check):
     message = "'dtypes' leaves 'demo::best.out' with no kernel; one key needs Float and Long"
     named = check("--strict", "--only=demo::best.out", "--dtypes=Float")
@@ -194,8 +269,9 @@ def test_dtypes_that_leave_an_op_without_a_kernel(check):
         (None, "cannot read this file: No such file or directory"),
         (b"", "this is no ExecuTorch model: bytes 5 to 8 are not 'ET12'"),
         (MODEL.read_bytes()[:200], "this model is damaged, or cut short"),
+        (MODEL.read_bytes()[:8] + bytes(200), "this model has no methods, so it would select nothing"),
     ],
-    ids=["absent", "empty", "cut"],
+    ids=["absent", "empty", "cut", "zeroed"],
 )
 def test_a_bad_model(check, tmp_path, data, message):
     if data is not None:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from absl import flags
 
 from opgen.command import Run
-from opgen.diagnostics import InputError, Location, Source, UsageError, Vocabulary, did_you_mean
+from opgen.diagnostics import InputError, Location, Source, UsageError, did_you_mean
 from opgen.executorch.model import DEFAULT_KEY, DTYPES, Entry, Row
 from opgen.executorch.schema import qualified
 from opgen.executorch.selection import pte
+from opgen.executorch.selection.hints import OpHints
 from opgen.executorch.selection.model import ANY_OP, PRIM_OP_COUNT, Call, Request, Selection, Use, is_prim_op
 from opgen.executorch.selection.operators_yaml import read_operators_yaml
 
@@ -34,13 +35,13 @@ def select(
 ) -> tuple[Sequence[Entry], Sequence[Row], Selection | None]:
     dtypes = None
     if run.flags.dtypes is not None:
-        dtypes = frozenset(_known(name, DTYPES, "dtype") for name in run.flags.dtypes)
-    request = _read(run)
+        dtypes = frozenset(map(_known_dtype, run.flags.dtypes))
+    requests = _read(run)
     if run.diagnostics.error_count:  # A name may be unknown by mistake.
         return entries, rows, None
     ops = {entry.op: entry for entry in entries}
-    wanted = _wanted(run.flags.only, request, ops)
-    if wanted is None and dtypes is None and request is None:
+    wanted = _wanted(run.flags.only, requests, ops)
+    if wanted is None and dtypes is None and not requests:
         return entries, rows, None
 
     offered: dict[str, list[Row]] = {}
@@ -54,8 +55,8 @@ def select(
     if wanted is None:
         return entries, kept, Selection({ANY_OP: dtypes}, None)
 
-    foreign = {op: calls for op, calls in wanted.items() if op not in ops and not is_prim_op(op)}
-    _warn_of_foreign_ops(run, foreign, ops)
+    foreign = {op: calls for op, calls in wanted.items() if op not in offered and not is_prim_op(op)}
+    _report_foreign_ops(run, foreign, ops)
     selection = Selection(
         {op: _dtypes_of(calls, dtypes) for op, calls in wanted.items() if not is_prim_op(op)},
         # Another library registers at most one kernel for each call of a foreign op.
@@ -64,18 +65,14 @@ def select(
     return [entry for entry in entries if entry.op in wanted], kept, selection
 
 
-def _read(run: Run) -> Request | None:
-    if not run.flags.only_from:
-        return None
-    whole = Request()
+def _read(run: Run) -> list[Request]:
+    requests = []
     for path in run.flags.only_from:
         if not path:
             raise UsageError("--only_from needs a file")
         with run.diagnostics.recover():
-            part = _read_file(run, path)
-            whole.uses += part.uses
-            whole.all_ops |= part.all_ops
-    return whole
+            requests.append(_read_file(run, path))
+    return requests
 
 
 def _read_file(run: Run, path: str) -> Request:
@@ -88,31 +85,45 @@ def _read_file(run: Run, path: str) -> Request:
     return read_operators_yaml(run.sources.read(path), run.diagnostics)
 
 
-def _wanted(only: list[str] | None, request: Request | None, ops: dict[str, Entry]) -> _Wanted | None:
+def _wanted(only: list[str] | None, requests: list[Request], ops: dict[str, Entry]) -> _Wanted | None:
     """None if every op is."""
     names = [op for op in map(qualified, only or ()) if op in ops or not is_prim_op(op)]
-    uses = [Use(op, None, ops[_known(op, ops, "op")].written.location) for op in names]
-    if request.all_ops if request else only is None:
+    uses = [Use(op, None, _known_op(op, ops).written.location) for op in names]
+    if any(request.all_ops for request in requests) or (only is None and not requests):
         return None
-    uses += request.uses if request else []
-    described = {use.op for use in uses if use.call}
     overloads: dict[str, list[str]] = {}
     for op in ops:
         overloads.setdefault(op.partition(".")[0], []).append(op)
+    for request in requests:
+        uses += _with_overloads(request.uses, overloads)
     wanted: _Wanted = {}
     for use in uses:
-        if use.all_overloads:
-            meant = [op for op in overloads.get(use.op.partition(".")[0], [use.op]) if op not in described]
-        else:
-            meant = [use.op]
-        for op in meant:
-            wanted.setdefault(op, {}).setdefault(use.call, use.location)
+        wanted.setdefault(use.op, {}).setdefault(use.call, use.location)
     return wanted
 
 
-def _known(name: str, known: Collection[str], what: str) -> str:
-    if name not in known:
-        raise UsageError(f"cannot select the unknown {what} '{name}'{did_you_mean(name, known)}")
+def _with_overloads(uses: list[Use], overloads: dict[str, list[str]]) -> Iterator[Use]:
+    """`include_all_overloads` keeps an overload whole, unless the same file says how it is called."""
+    described = {use.op for use in uses if use.call}
+    for use in uses:
+        if not use.all_overloads:
+            yield use
+            continue
+        stem, _, overload = use.op.partition(".")
+        siblings = overloads.get(stem, [])
+        meant = [use.op, *siblings] if overload or not siblings else siblings
+        yield from (Use(op, None, use.location) for op in meant if op not in described)
+
+
+def _known_op(name: str, ops: dict[str, Entry]) -> Entry:
+    if name not in ops:
+        raise UsageError(f"cannot select the unknown op '{name}'{OpHints(ops).did_you_mean(name)}")
+    return ops[name]
+
+
+def _known_dtype(name: str) -> str:
+    if name not in DTYPES:
+        raise UsageError(f"cannot select the unknown dtype '{name}'{did_you_mean(name, DTYPES)}")
     return name
 
 
@@ -150,12 +161,16 @@ def _may_serve(row: Row, call: Call) -> bool:
     return row.key == DEFAULT_KEY or (not is_comparable and row.dtypes <= call.dtypes)
 
 
-def _warn_of_foreign_ops(run: Run, foreign: _Wanted, ops: Iterable[str]) -> None:
-    vocabulary = Vocabulary(ops)
+def _report_foreign_ops(run: Run, foreign: _Wanted, ops: Collection[str]) -> None:
+    hints = OpHints(ops)
     for op, calls in foreign.items():
         at = next(iter(calls.values()))
-        if not run.diagnostics.allows("foreign-op", at):
-            message = f"the selection needs '{op}', which no kernel file defines{vocabulary.did_you_mean(op)}"
+        if op in ops:
+            run.diagnostics.warn(
+                "missing-kernel", at, f"the selection needs '{op}', whose entry has no kernels"
+            )
+        elif not run.diagnostics.allows("foreign-op", at):
+            message = f"the selection needs '{op}', which no kernel file defines{hints.did_you_mean(op)}"
             run.diagnostics.warn("foreign-op", at, message)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from opgen.diagnostics import Location
@@ -34,11 +34,10 @@ class Use(NamedTuple):
     all_overloads: bool = False
 
 
-@dataclass
-class Request:
-    """The contents of selection files."""
+class Request(NamedTuple):
+    """The contents of one selection file."""
 
-    uses: list[Use] = field(default_factory=list)
+    uses: list[Use]
     all_ops: bool = False
 
 

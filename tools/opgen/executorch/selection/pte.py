@@ -49,9 +49,12 @@ def read_model(path: Path, shown_as: str) -> Request:
         with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             try:
                 program = _Table(flatbuffers, data, 0)
-                calls = {call: None for method in program.tables(_PROGRAM_METHODS) for call in _calls(method)}
+                methods = list(program.tables(_PROGRAM_METHODS))
+                calls = {call: None for method in methods for call in _calls(method)}
             except (LookupError, TypeError, ValueError, struct.error):
                 raise InputError(at, "this model is damaged, or cut short") from None
+    if not methods:
+        raise InputError(at, "this model has no methods, so it would select nothing")
     return Request([Use(op, call, at) for op, call in calls])
 
 
