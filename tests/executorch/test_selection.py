@@ -169,25 +169,25 @@ MISTAKES = {
     ),
     "ops under another key": (
         "operators: {}\nkeep: [demo::scale.out]",
-        "2:1: warning: unknown key 'keep'; ops are selected only under 'operators' [unknown-key]",
+        "2:1: error: unknown key 'keep'; ops are selected only under 'operators' [unknown-key]",
     ),
     "a misspelt flag": (
         "operators:\n  demo::best.out: {include_all_overlods: true}",
-        "2:20: warning: unknown key 'include_all_overlods'; did you mean 'include_all_overloads'? "
+        "2:20: error: unknown key 'include_all_overlods'; did you mean 'include_all_overloads'? "
         "[unknown-key]",
     ),
     "all overloads, and the named one is unknown": (
         "operators:\n  demo::best.dim: {include_all_overloads: true}",
-        "2:3: warning: the selection needs 'demo::best.dim', which no kernel file defines; "
+        "2:3: error: the selection needs 'demo::best.dim', which no kernel file defines; "
         "did you mean 'demo::best.out'? [foreign-op]",
     ),
     "a misspelt key": (
         "operators: {}\net_kernel_metdata: {}",
-        "2:1: warning: unknown key 'et_kernel_metdata'; did you mean 'et_kernel_metadata'? [unknown-key]",
+        "2:1: error: unknown key 'et_kernel_metdata'; did you mean 'et_kernel_metadata'? [unknown-key]",
     ),
     "a misspelt op": (
         "operators:\n  demo::scael.out: {}",
-        "2:3: warning: the selection needs 'demo::scael.out', which no kernel file defines; "
+        "2:3: error: the selection needs 'demo::scael.out', which no kernel file defines; "
         "did you mean 'demo::scale.out'? [foreign-op]",
     ),
     "code for a name": (
@@ -196,7 +196,7 @@ MISTAKES = {
     ),
     "a call without a kernel": (
         "et_kernel_metadata:\n  demo::best.out: [v1/7;0|7;0|4;0]",
-        "2:20: warning: 'demo::best.out' has no kernel for the key 'v1/7;0|7;0|4;0', and no fallback "
+        "2:20: error: 'demo::best.out' has no kernel for the key 'v1/7;0|7;0|4;0', and no fallback "
         "[missing-kernel]",
     ),
     "a bad key": (
@@ -213,8 +213,8 @@ MISTAKES = {
 @pytest.mark.parametrize(("text", "expected"), MISTAKES.values(), ids=MISTAKES)
 def test_mistakes(check, write, text, expected):
     write("selection.yaml", text)
-    assert diagnostics(check("--only_from=selection.yaml")) == [f"selection.yaml:{expected}"]
-    assert check("--strict", "--only_from=selection.yaml").status == 1
+    result = check("--strict", "--only_from=selection.yaml")
+    assert (result.status, diagnostics(result)) == (1, [f"selection.yaml:{expected}"])
 
 
 @pytest.mark.parametrize("text", ["", "# No ops yet.\n", "custom_classes: []\nops:\n  demo::scale.out: {}"])
@@ -259,7 +259,7 @@ def test_dtypes_that_leave_an_op_without_a_kernel(check):
     message = "'dtypes' leaves 'demo::best.out' with no kernel; one key needs Float and Long"
     named = check("--strict", "--only=demo::best.out", "--dtypes=Float")
     assert named.status == 1 and f"error: {message} [missing-kernel]" in named.stderr
-    unnamed = check("--strict", "--dtypes=Float")
+    unnamed = check("--dtypes=Float")
     assert unnamed.status == 0 and f"warning: {message} [dropped-op]" in unnamed.stderr
 
 
