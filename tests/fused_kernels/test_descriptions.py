@@ -40,6 +40,7 @@ def in_place(*targets):
 
 BLOCKS = tensor("x", [2, 2, 16, 16], format="FRACTAL_NZ")
 COUNTS = tensor("x", [2, 3], "int8")
+EMPTY, PAIRS = tensor("x", [2, 0]), tensor("x", [2, 3], "complex64")
 TWO_AXES = one("ReduceSum", axis=0)
 TWO_AXES["op_desc"][0]["attr"].append({"name": "axis", "value": -1})
 # The description, the text that the error points at, and its message.
@@ -66,7 +67,7 @@ CATALOGUE = [
     (one("Cast", [constant("1")]), '"1"', "'value' must be a number without quotes, not '1'"),
     (one("Cast", [constant(1, "flaot32")]), '"flaot32"', "unknown dtype 'flaot32'; did you mean 'float32'?"),
     (one("Cast", dst_type="int8"), '"int8"', "'dst_type' is 'int8', but the output is float32"),
-    (one("Neg", [tensor("x", [-1, 3])]), "-1", "a dimension must be fixed and at least 1, not -1"),
+    (one("Neg", [tensor("x", [-1, 3])]), "-1", "a dimension must be a fixed extent, not -1"),
     (one("Neg", [tensor("x", [2**41])]), "[219", "this is over the limit of 32 dimensions or 2^40 elements"),
     (one("Reshape", result=tensor("y", [7])), '"Reshape"', "Reshape cannot turn [2, 3] into [7]"),
     (one("Reshape", shape=[3, 2]), "[2, 3]", "Reshape gives the shape [3, 2] here, not [2, 3]"),
@@ -82,6 +83,35 @@ CATALOGUE = [
         "[20]",
         "beside FRACTAL_NZ, [20] must be whole [16, 16] blocks",
     ),
+    (one("MatMul", [X, X], pack_b=True), "true", "MatMul is supported only where 'pack_b' is false"),
+    (one("Log", base=10.0), "10.0", "Log is supported only where 'base' is -1"),
+    (
+        one("MatMul", [X, X], transpose_b=True, transpose_x2=False),
+        "false",
+        "'transpose_x2' contradicts 'transpose_b'",
+    ),
+    (
+        one("ReduceSum", [X, X]),
+        '{"tensor_name"',
+        "the 'axis' of ReduceSum must be a constant, with a 'value'",
+    ),
+    (one("ReduceSum", [X, constant([1], "int64")], axis=0), "[1]", "attribute 'axis' has two values"),
+    (
+        one("ReduceMax", [EMPTY], tensor("y", [2]), [EMPTY], axis=1),
+        '"ReduceMax"',
+        "ReduceMax has no result for an axis without elements",
+    ),
+    (
+        one("StridedSlice", begin=[0], end=[2], strides=[0]),
+        '"Strided',
+        "StridedSlice needs a 'begin', an 'end' and 'strides' of one length, and no stride of 0",
+    ),
+    (
+        one("StridedSlice", begin=[2], end=[3], strides=[1], shrink_axis_mask=1),
+        '"Strided',
+        "StridedSlice has the index 2 for an axis of 2",
+    ),
+    (one("Neg", [PAIRS], inputs=[PAIRS]), '"complex64"', "Neg takes numbers, not complex64"),
     (TWO_AXES, "-1", "attribute 'axis' has two values"),
     (in_place(["x"]), '["x"]', "'inplace_to' must be a string, not a list"),
     (in_place("y"), '"y"', "'y' is not an input"),
@@ -103,6 +133,31 @@ def test_catalogue(generate, description, at, message):
     assert (result.status, said) == (1, message)
     assert text[int(place.split(":")[2]) - 1 :].startswith(at)
     assert not Path("out").exists()
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("keep_dims", "keepDims", "ReduceMax has no attribute 'keepDims'; did you mean 'keep_dims'?"),
+        ("keep_dims", "mode", "ReduceMax has no attribute 'mode', and it may change the result"),
+        ('"attr"', '"attrs"', "unknown key 'attrs'; did you mean 'attr'?"),
+    ],
+)
+def test_what_might_change_the_result_is_never_ignored(opgen, tmp_path, right, wrong, message):
+    description = one("ReduceMax", result=tensor("y", [1, 1]), keep_dims=True, visited=True)
+    (tmp_path / "k.info").write_text(json.dumps(description).replace(right, wrong))
+    result = opgen("check", "--target=fused-kernel", "--strict", tmp_path)
+    assert result.status == 1 and [line.partition("error: ")[2] for line in diagnostics(result)] == [
+        f"{message} [unknown-key]"
+    ]
+    assert opgen("check", "--target=fused-kernel", "--allow=unknown-key", tmp_path).status == 0
+
+
+def test_a_folder_may_hold_launch_metadata_too(opgen, tmp_path):
+    (tmp_path / "softmax.info").write_text(SOFTMAX)
+    (tmp_path / "softmax.json").write_text('{"kernelName": "softmax_kernel", "sha256": "0"}')
+    assert list(json.loads(opgen("dump", "--target=fused-kernel", tmp_path).stdout)) == ["softmax"]
+    assert opgen("check", "--target=fused-kernel", tmp_path / "softmax.json").status == 1
 
 
 def test_one_run_reports_each_mistake_and_none_of_its_consequences(generate):

@@ -13,7 +13,7 @@ TESTS = ["Equal", "NotEqual", "Less", "LessEqual", "Greater", "GreaterEqual"]
 EXACT = ["Add", "Sub", "Mul", "Maximum", "Minimum", "Mod", "FloorMod", *TESTS]
 UNARY = ["Abs", "Neg", "Relu", "Sign", "Square", "Reciprocal"]
 SERIES = ["Exp", "Expm1", "Log", "Tanh"]
-OF_FLOATS = [*SERIES, "Sqrt", "Rsqrt", "Floor", "Gelu", "Erf", "Erfc", "IsNan", "IsInf"]
+OF_FLOATS = [*SERIES, "Sqrt", "Rsqrt", "Floor", "Round", "Gelu", "Erf", "Erfc", "IsNan", "IsInf", "IsFinite"]
 OF_FLOATS += ["Sin", "Cos", "Asin", "ACos", "Atan", "Asinh", "Acosh"]
 LARGE = 1 << 16  # Enough for a kernel to use the processor's widest vectors.
 
@@ -48,12 +48,13 @@ def only_with_full(dtypes, quick):
 def test_floats_keep_nan_and_infinity(kernel, dtype):
     info = ml_dtypes.finfo(dtype)
     sizes = [0, info.smallest_subnormal, info.tiny, 1e-3, 0.1, 0.5, 1, 2, 3, 7.5, 88.5, 100, 710, info.max]
+    sizes.append(2 * float(info.max) ** 0.5)  # Its square overflows, though the reciprocal of that does not.
     sizes = [*map(float, sizes), numpy.inf]
     x, y = pairs([numpy.nan, *sizes, *(-size for size in sizes)], dtype)
     binary = [*EXACT, "Div", "FloorDiv", "Pow", "Atan2"]
-    description = side_by_side(dtype, x.size, UNARY + OF_FLOATS, binary, [2, 3, -1, 0.5, -0.5, 6, 0])
+    description = side_by_side(dtype, x.size, UNARY + OF_FLOATS, binary, [2, 3, -1, -2, 0.5, -0.5, 6, 0])
     for name, got, wanted in results(description, kernel(description)(x, y)):
-        steps = 0 if name in [*EXACT, *UNARY, "Div", "Sqrt", "Floor"] else 4
+        steps = 0 if name in [*EXACT, *UNARY, "Div", "Sqrt", "Floor", "Round"] else 4
         floor = {"Gelu": 1e-5 if dtype != "float64" else 1e-14}.get(
             name, float(info.smallest_subnormal) * steps
         )

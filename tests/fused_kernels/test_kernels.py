@@ -48,6 +48,19 @@ def test_an_elementwise_chain_of_any_length_is_one_loop(schedule):
     assert schedule(chain(["Exp", "Neg", "Reshape", "Tanh"] * 400)) == ([1], 0)
 
 
+def test_code_grows_no_faster_than_a_chain_of_reductions(opgen, save, tmp_path):
+    def lines(pairs):
+        links, ops = [tensor(f"t{n}", [4, 4]) for n in range(pairs + 1)], []
+        for n in range(pairs):
+            total = tensor(f"u{n}", [4, 1])
+            ops += [op("ReduceSum", [links[n]], total, axis=1), op("Sub", [links[n], total], links[n + 1])]
+        folder = save(describe("centre", links[:1], ops, links[-1:]))
+        opgen("generate", "--target=fused-kernel", f"--out={tmp_path}/out", folder)
+        return (tmp_path / "out/centre.cc").read_text().count("\n")
+
+    assert lines(400) < 2.3 * lines(200)
+
+
 @pytest.mark.parametrize("axis", [0, 1, 2])
 def test_a_softmax_visits_each_row_three_times_and_needs_no_temporary(schedule, axis):
     assert schedule(softmax([30, 40, 100], axis)) == ([3], 0)
@@ -110,7 +123,7 @@ def test_every_op_sees_the_old_value_of_an_input(kernel):
     ]
     x, y = numpy.arange(800.0).reshape(2, 20, 20)
     after = kernel(describe("swap", [a, b], ops, [token, total]), "-O0")(x, y)
-    numpy.testing.assert_array_equal(after, [x.T, x, numpy.full_like(x, 7), x + y])
+    numpy.testing.assert_array_equal(after, [x.T, x, x, x + y])
 
 
 def test_a_product_of_blocked_matrices_is_that_of_the_logical_ones(kernel):

@@ -17,10 +17,10 @@ UFUNCS = dict(
     for pair in """
     Abs=abs ACos=arccos Acosh=arccosh Add=add Asin=arcsin Asinh=arcsinh Atan=arctan Atan2=arctan2 Cos=cos
     Equal=equal Exp=exp Expm1=expm1 Floor=floor FloorDiv=floor_divide FloorMod=mod Greater=greater
-    GreaterEqual=greater_equal IsInf=isinf IsNan=isnan Less=less LessEqual=less_equal Log=log
-    LogicalAnd=logical_and LogicalNot=logical_not LogicalOr=logical_or Maximum=maximum Minimum=minimum
-    Mod=fmod Mul=multiply Neg=negative NotEqual=not_equal Pow=power Select=where Sign=sign Sin=sin Sqrt=sqrt
-    Square=square Sub=subtract Tanh=tanh TensorAdd=add
+    GreaterEqual=greater_equal IsFinite=isfinite IsInf=isinf IsNan=isnan Less=less LessEqual=less_equal
+    Log=log LogicalAnd=logical_and LogicalNot=logical_not LogicalOr=logical_or Maximum=maximum Minimum=minimum
+    Mod=fmod Mul=multiply Neg=negative NotEqual=not_equal Pow=power Round=rint Select=where Sign=sign Sin=sin
+    Sqrt=sqrt Square=square Sub=subtract Tanh=tanh TensorAdd=add
     """.split()  # noqa: SIM905
 )
 REDUCTIONS = {"ReduceSum": "sum", "ReduceMax": "max", "ReduceMin": "min"}
@@ -70,10 +70,11 @@ def evaluate(description, arrays, xp=numpy):
             for t in declared
         ]
         if item["name"].endswith("Assign"):
-            written[names.index(declared[0]["tensor_name"])] = xp.broadcast_to(operands[1], operands[0].shape)
-            if attributes.get("fake_output", item["name"] == "Assign"):
+            assigned = xp.broadcast_to(operands[1], operands[0].shape)
+            written[names.index(declared[0]["tensor_name"])] = assigned
+            value = assigned if item["name"] == "Assign" else operands[-1]
+            if attributes.get("fake_output") or math.prod(result["shape"]) != value.size:
                 tokens.add(result["tensor_name"])
-            value = operands[-1]
         else:
             with numpy.errstate(all="ignore"):
                 value = _compute(xp, item["name"], _in_blocks(xp, operands, declared), attributes, result)
@@ -126,6 +127,10 @@ def _compute(xp, name, operands, attributes, result):
             return x.reshape(result["shape"])
         case "BroadcastTo":
             return xp.broadcast_to(x, result["shape"])
+        case "StridedSlice":
+            return x[tuple(map(slice, attributes["begin"], attributes["end"], attributes["strides"]))]
+        case "Tile":
+            return xp.tile(x, attributes["dims"])
         case "Transpose":
             return x.transpose(attributes["perm"])
     assert name.endswith("MatMul"), name
@@ -143,7 +148,7 @@ class Compiled:
     def __init__(self, library, name, like):
         self.function = getattr(ctypes.CDLL(str(library)), name)
         self._shapes = [numpy.array(array.shape, "int64") for array in like]
-        self._description = [
+        self.description = [
             numpy.array([array.ndim for array in like], "int32").ctypes,
             numpy.array([shape.ctypes.data for shape in self._shapes], "uintp").ctypes,
             (ctypes.c_char_p * len(like))(*(array.dtype.name.encode() for array in like)),
@@ -151,7 +156,7 @@ class Compiled:
 
     def __call__(self, arrays):
         addresses = (ctypes.c_void_p * len(arrays))(*(array.ctypes.data for array in arrays))
-        return self.function(len(arrays), addresses, *self._description, None, None)
+        return self.function(len(arrays), addresses, *self.description, None, None)
 
 
 def epsilon(dtype):

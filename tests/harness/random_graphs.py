@@ -23,7 +23,8 @@ class Graph:
         self.inputs, self.ops, self.tensors, self.values = [], [], [], {}
         self.new_input(self.shape(), self.chance.choice(DTYPES + FLOATS * 3))
         moves = [self.unary, self.cast, self.reshape, self.transpose, self.broadcast, self.mat_mul]
-        moves += [self.select, self.assign, self.blocked, *[self.binary] * 5, *[self.reduce] * 3]
+        moves += [self.select, self.assign, self.blocked, self.strided_slice, self.tile]
+        moves += [*[self.binary] * 5, *[self.reduce] * 3]
         count = self.chance.randint(3, 14)
         while len(self.ops) < count:
             if proposal := self.chance.choice(moves)(
@@ -124,6 +125,18 @@ class Graph:
     def broadcast(self, x):
         shape = [self.chance.choice(_EXTENTS) if n == 1 else n for n in [1, *x["shape"]]]
         return "BroadcastTo", [x], shape, x["data_type"]
+
+    def strided_slice(self, x):
+        steps = self.chance.choices([1, 1, 2, -1, -3], k=len(x["shape"]))
+        begins = [self.chance.randrange(n) for n in x["shape"]]
+        ends = [n if step > 0 else -n - 1 for n, step in zip(x["shape"], steps, strict=True)]
+        shape = self.values[x["tensor_name"]][tuple(map(slice, begins, ends, steps))].shape
+        return "StridedSlice", [x], shape, x["data_type"], {"begin": begins, "end": ends, "strides": steps}
+
+    def tile(self, x):
+        counts = self.chance.choices([1, 2, 3], k=len(x["shape"]))
+        shape = [count * n for count, n in zip(counts, x["shape"], strict=True)]
+        return "Tile", [x], shape, x["data_type"], {"dims": counts}
 
     def reduce(self, x):
         name = self.chance.choice(["ReduceMax", "ReduceMin"] + ["ReduceSum"] * 3 * bool(self.sums_exactly(x)))

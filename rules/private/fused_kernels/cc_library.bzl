@@ -36,6 +36,11 @@ def _threads(ctx):
     flags = cc_common.create_linker_input(owner = ctx.label, user_link_flags = depset(["-pthread"]))
     return cc_common.create_linking_context(linker_inputs = depset([flags]))
 
+def _optimisation(ctx, settings):
+    """Kernels are worth optimising in Bazel's default mode too, unless the user has chosen a level."""
+    is_chosen = any([option.startswith("-O") for option in settings.command_line_options + settings.copts])
+    return ["-O2"] if ctx.var["COMPILATION_MODE"] == "fastbuild" and not is_chosen else []
+
 def _fused_kernel_cc_library_impl(ctx):
     settings, support = cc_settings(ctx), _support(ctx)
     sources, headers, objects = [], [], []
@@ -44,7 +49,7 @@ def _fused_kernel_cc_library_impl(ctx):
         _generate(ctx, "KERNEL", [description], [source, header], mnemonic = "OpgenFusedSource", progress_message = "Generating %{output}")
         sources.append(source)
         headers.append(header)
-        objects.append(compile_unit(settings, ctx.label.name, source, [support]))
+        objects.append(compile_unit(settings, ctx.label.name, source, [support], _optimisation(ctx, settings)))
 
     threads = _threads(ctx)
     archived = archive(settings, ctx.label.name, objects, [threads], False)
@@ -68,8 +73,8 @@ fused_kernel_cc_library = rule(
     doc = """Compiles descriptions of fused kernels into kernels for the host.
 
 It builds the shared library `lib<name>.so`, which MindSpore's `ops.Custom` loads. C++ targets that depend on it link
-the kernels statically, and get the header `<package>/<name>/x.h` for the description `x.info`. Build with `-c opt`
-for speed.
+the kernels statically, and get the header `<package>/<name>/x.h` for the description `x.info`. Kernels are optimised
+unless you ask for `-c dbg` or another `-O`.
 
 ```starlark
 fused_kernel_cc_library(name = "kernels", srcs = glob(["*.info"]))

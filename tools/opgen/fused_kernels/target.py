@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
 
 from opgen.command import Command, Run, define_template_flags
 from opgen.diagnostics import InputError, Location, Note
 from opgen.fused_kernels.compiler.emit import Emitter
 from opgen.fused_kernels.compiler.graph import Kernel
-from opgen.fused_kernels.compiler.program import schedule
+from opgen.fused_kernels.compiler.passes import schedule
 from opgen.fused_kernels.compiler.reader import read_kernel
 from opgen.fused_kernels.fields import require
 from opgen.fused_kernels.json_loader import load_json
@@ -33,7 +35,16 @@ def _read(run: Run, paths: list[str]) -> dict[str, Kernel]:
 
 
 def _check(run: Run) -> dict[str, Kernel]:
-    return _read(run, run.sources.find(run.paths, (".info", ".json")))
+    found = run.sources.find(run.paths, (".info", ".json"))
+    return _read(run, [path for path in found if path in run.paths or not _is_metadata(run, path)])
+
+
+def _is_metadata(run: Run, path: str) -> bool:
+    """MindSpore keeps each kernel's launch metadata in the same folder as its description."""
+    with contextlib.suppress(InputError, ValueError, RecursionError):  # Reading it in earnest reports these.
+        keys = json.loads(run.sources.read(path).text) if path.endswith(".json") else None
+        return isinstance(keys, dict) and "kernelName" in keys and "op_desc" not in keys
+    return False
 
 
 def _dump(run: Run) -> object:

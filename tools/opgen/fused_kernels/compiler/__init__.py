@@ -1,8 +1,8 @@
 """Compiles a fused kernel's description to C++.
 
 reader, operations   description -> typed graph (graph.py), with every shape and dtype checked
-fusion, stage        graph -> stages, each one expression over one set of loops
-tiling, sweeps       stage -> loop nest (nest.py), whose innermost loop is contiguous
-program              nests -> program, with its temporaries, and safe writes to inputs
+passes               graph -> program, by a list of passes, which call on these:
+  fusion, stage      graph -> stages, each one expression over one set of loops
+  tiling, sweeps     stage -> loop nest (nest.py), whose innermost loop is contiguous
 emit                 program -> text, through templates/fused-kernels/
 """

@@ -15,6 +15,8 @@ _STORED_TYPES = {
     DType.BFLOAT16: "BFloat",
     DType.FLOAT32: "float",
     DType.FLOAT64: "double",
+    DType.COMPLEX64: "Pair<float>",
+    DType.COMPLEX128: "Pair<double>",
 }
 
 
@@ -31,7 +33,8 @@ def name(buffer: Buffer) -> str:
 
 
 def element(place: Element) -> str:
-    terms = [f"i{loop.number}" + f" * {stride}" * (stride > 1) for loop, stride in place.strides.items()]
+    terms = [f"i{loop.number}" + f" * {stride}" * (stride != 1) for loop, stride in place.strides.items()]
+    terms += [str(place.start)] * (place.start != 0)
     return f"{name(place.buffer)}[{' + '.join(terms + ['lane'] * place.by_lane) or 0}]"
 
 

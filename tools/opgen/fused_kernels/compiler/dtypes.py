@@ -22,6 +22,8 @@ class DType(Enum):
     BFLOAT16 = "bfloat16"
     FLOAT32 = "float32"
     FLOAT64 = "float64"
+    COMPLEX64 = "complex64"
+    COMPLEX128 = "complex128"
 
     @property
     def is_float(self) -> bool:
@@ -29,7 +31,7 @@ class DType(Enum):
 
     @property
     def bytes(self) -> int:
-        return 1 if self is DType.BOOL else int(self.value.lstrip("abfilnotu")) // 8
+        return _BYTES[self]
 
     @property
     def computed_as(self) -> DType:
@@ -52,6 +54,17 @@ class DType(Enum):
         size = round(size / quantum) * quantum
         return math.copysign(size if size < 2.0**top else math.inf, value)
 
+
+_BYTES = {
+    **dict.fromkeys((DType.BOOL, DType.INT8, DType.UINT8), 1),
+    **dict.fromkeys((DType.INT16, DType.UINT16, DType.FLOAT16, DType.BFLOAT16), 2),
+    **dict.fromkeys((DType.INT32, DType.UINT32, DType.FLOAT32), 4),
+    **dict.fromkeys((DType.INT64, DType.UINT64, DType.FLOAT64, DType.COMPLEX64), 8),
+    DType.COMPLEX128: 16,
+}
+
+# The dtype of each half. MindSpore writes complex arithmetic in terms of those.
+COMPLEX_PARTS = {DType.COMPLEX64: DType.FLOAT32, DType.COMPLEX128: DType.FLOAT64}
 
 # Significant bits, and the power of two that overflows.
 _FLOAT_FORMATS = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from opgen.command import Run
 from opgen.fused_kernels.compiler import cpp
 from opgen.fused_kernels.compiler.graph import Kernel
-from opgen.fused_kernels.compiler.program import schedule
+from opgen.fused_kernels.compiler.passes import schedule
 
 _SUPPORT = ("platform.h", "elements.h", "halves.h", "arithmetic.h", "series.h", "runtime.h")
 

@@ -5,16 +5,19 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple
 
-from opgen.fused_kernels.compiler.dtypes import DType
+from opgen.fused_kernels.compiler.dtypes import COMPLEX_PARTS, DType
 
 
 class Takes(Enum):
-    ANYTHING = "any dtype"
+    ANYTHING = "real numbers or bools"
     NUMBERS = "numbers"
     FLOATS = "floating-point numbers"
     BOOLS = "bools"
+    COMPLEX = "complex numbers"
 
     def admits(self, dtype: DType) -> bool:
+        if dtype in COMPLEX_PARTS or self is Takes.COMPLEX:
+            return dtype in COMPLEX_PARTS and self is Takes.COMPLEX
         if dtype is DType.BOOL:
             return self in (Takes.ANYTHING, Takes.BOOLS)
         return dtype.is_float if self is Takes.FLOATS else self is not Takes.BOOLS
@@ -48,7 +51,7 @@ ELEMENTWISE = {
     **_family("Atan2", 2, Takes.FLOATS, is_costly=True),
     **_family("Maximum Minimum", 2, Takes.ANYTHING, is_exact=True),
     **_family("Equal NotEqual Less LessEqual Greater GreaterEqual", 2, Takes.ANYTHING, is_test=True),
-    **_family("IsNan IsInf", 1, Takes.FLOATS, is_test=True),
+    **_family("IsNan IsInf IsFinite", 1, Takes.FLOATS, is_test=True),
     **_family("LogicalNot", 1, Takes.BOOLS, is_test=True),
     **_family("LogicalAnd LogicalOr", 2, Takes.BOOLS, is_test=True),
 }
@@ -57,8 +60,13 @@ RECIPROCAL = ELEMENTWISE["Reciprocal"]
 MAXIMUM, MINIMUM = ELEMENTWISE["Maximum"], ELEMENTWISE["Minimum"]
 ELEMENTWISE |= {"TensorAdd": ADD, "RealDiv": DIV}
 
+OF_BOOLS = {ADD: ELEMENTWISE["LogicalOr"], MUL: ELEMENTWISE["LogicalAnd"]}
+PARTS = _family("CReal CImag", 1, Takes.COMPLEX, is_exact=True)
+COMPLEX = Function("Complex", 2, Takes.FLOATS, is_exact=True)
+
 REDUCTIONS = {"ReduceSum": ADD, "ReduceMax": MAXIMUM, "ReduceMin": MINIMUM}
 
 CAST = Function("Cast", 1, Takes.ANYTHING, is_exact=True)  # To the same dtype, it is a copy.
 SELECT = Function("Select", 3, Takes.ANYTHING, is_exact=True)
+ROUND = Function("Round", 1, Takes.FLOATS, is_exact=True)  # A half goes to the even neighbour.
 ROOT = Function("Root", 1, Takes.FLOATS, is_costly=True)  # The power 0.5.

@@ -1,4 +1,4 @@
-"""What a kernel computes, as a graph of four kinds of node.
+"""What a kernel computes, as a graph of a few kinds of node.
 
 A node is a flat array without a shape. Whoever uses it looks through a `View`, whose strides say which
 element goes with each point of the user's own axes. So reshaping is nothing at all, and broadcasting,
@@ -78,6 +78,13 @@ class Reduce(Node):
     function: Function
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Slice(Node):
+    """Reads its one operand, which is in memory, from the element `start` on. A stride may be negative."""
+
+    start: int
+
+
 class Parameter(NamedTuple):
     name: str
     shape: Shape
@@ -113,10 +120,17 @@ def map_node(function: Function, dtype: DType, shape: Shape, *views: View, is_pa
 
 
 def reduce_node(function: Function, dtype: DType, axes: Sequence[Axis], view: View) -> Node:
+    if any(axis.is_reduced and not axis.extent for axis in axes):
+        size = math.prod(axis.extent for axis in axes if not axis.is_reduced)
+        return map_node(CAST, dtype, (size,), View(Constant(dtype, (), (), 0), (0,)))  # Only a sum gets here.
     merged, views = _merge_axes(axes, [view])
     if any(axis.is_reduced for axis in merged):
         return Reduce(dtype, merged, views, function)
     return Map(dtype, merged, views, CAST)
+
+
+def slice_node(node: Node, shape: Shape, strides: Strides, start: int) -> Slice:
+    return Slice(node.dtype, *_merge_axes([Axis(extent) for extent in shape], [View(node, strides)]), start)
 
 
 def pointwise(function: Function, first: Node, *others: Node) -> Map:

@@ -10,6 +10,7 @@ from opgen.fused_kernels.compiler.dtypes import DType
 from opgen.fused_kernels.compiler.functions import CAST, Function
 from opgen.fused_kernels.compiler.graph import (
     Constant,
+    Input,
     Node,
     Shape,
     Strides,
@@ -50,10 +51,20 @@ class Array(NamedTuple):
         view = self.over(self.shape)
         return map_node(CAST, dtype or self.node.dtype, self.shape, view, is_packed=is_packed)
 
+    def in_memory(self, dtype: DType) -> Node:
+        """A node that is stored, with the elements in this order."""
+        if (
+            isinstance(self.node, Input)
+            and self.node.dtype is dtype
+            and self.strides == contiguous(self.shape)
+        ):
+            return self.node
+        return self.flattened(dtype, is_packed=True)
+
     def blocked(self, rows: int, columns: int) -> Array | None:
         """A plain matrix in the order of FRACTAL_NZ, if it consists of whole blocks."""
         *batch, m, n = (1,) * (2 - len(self.shape)) + self.shape
-        rows, columns = min(rows, m), min(columns, n)
+        rows, columns = min(rows, m) or 1, min(columns, n) or 1
         if m % rows or n % columns:
             return None
         split = Array.of(self.node, (*batch, m // rows, rows, n // columns, columns))

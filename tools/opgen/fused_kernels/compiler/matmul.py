@@ -11,7 +11,6 @@ from opgen.fused_kernels.compiler.functions import (
 )
 from opgen.fused_kernels.compiler.graph import (
     Axis,
-    Input,
     Node,
     Shape,
     View,
@@ -26,6 +25,7 @@ def mat_mul(use: Use, arrays: list[Array]) -> Node:
     use.expect_operands(2, 3)
     dtype = use.common_dtype(Takes.NUMBERS, slice(2))
     use.expect_dtype(dtype, dtype.computed_as)
+    use.expect_named_dtype()
     a, b = (_matrix(use, position, arrays[position]) for position in (0, 1))
     if a.shape[-1] != b.shape[-2]:
         raise use.error(f"cannot multiply {list(a.shape)} by {list(b.shape)}")
@@ -48,7 +48,10 @@ def _matrix(use: Use, position: int, array: Array) -> Array:
         raise InputError(use.operands[position].at("shape"), f"{list(array.shape)} is not a matrix")
     if use.operands[position].is_blocked:
         array = array.unblocked()
-    return array.with_last_axes(1, 0) if use.flag(f"transpose_{'ab'[position]}") else array
+    name, alias = f"transpose_{'ab'[position]}", f"transpose_x{position + 1}"
+    if name in use.attributes and alias in use.attributes and use.flag(name) != use.flag(alias):
+        raise InputError(use.attributes[alias].location, f"'{alias}' contradicts '{name}'")
+    return array.with_last_axes(1, 0) if use.flag(name) or use.flag(alias) else array
 
 
 def _contract(a: Array, b: Array, shape: Shape, dtype: DType) -> Node:
@@ -68,7 +71,4 @@ def _contract(a: Array, b: Array, shape: Shape, dtype: DType) -> Node:
 
 def _packed(matrix: Array, dtype: DType, last_axes: Shape) -> Array:
     """Each element is read many times, so it is computed, converted and put in order once."""
-    node = matrix.node
-    if not (isinstance(node, Input) and node.dtype is dtype and matrix.strides == contiguous(matrix.shape)):
-        node = matrix.flattened(dtype, is_packed=True)
-    return Array.of(node, matrix.shape[:-2] + last_axes)
+    return Array.of(matrix.in_memory(dtype), matrix.shape[:-2] + last_axes)

@@ -43,10 +43,11 @@ class Loop(NamedTuple):
 
 
 class Element(NamedTuple):
-    """The index is the sum of each loop's counter times its stride, and perhaps of the lane."""
+    """The index is the sum of `start`, each loop's counter times its stride, and perhaps the lane."""
 
     buffer: Buffer
     strides: dict[Loop, int]
+    start: int = 0
     by_lane: bool = False
 
 
@@ -109,8 +110,7 @@ class Sweep:
 class Access(NamedTuple):
     """Of memory that outlives the nest."""
 
-    buffer: Buffer
-    strides: dict[Loop, int]
+    element: Element
     sweep: int
     is_write: bool
 
@@ -136,8 +136,8 @@ class Nest:
     @property
     def buffers(self) -> dict[Buffer, bool]:
         """Whether each is written."""
-        written = {access.buffer for access in self.accesses if access.is_write}
-        return {access.buffer: access.buffer in written for access in self.accesses}
+        written = {element.buffer for element, _, is_write in self.accesses if is_write}
+        return {element.buffer: element.buffer in written for element, _, _ in self.accesses}
 
     @property
     def is_large(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import graphlib
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -51,9 +52,10 @@ class _Reader:
 
     def read(self) -> Kernel:
         name = function_name(string_field(self._body, "op", "a description"))
-        inputs = self._each(read_tensor, tensor_nodes(self._body.get("input_desc")))
-        uses = self._each(read_use, self._list("op_desc"))
-        outputs = self._each(read_tensor, self._list("output_desc"))
+        as_tensor = functools.partial(read_tensor, diagnostics=self._diagnostics)
+        inputs = self._each(as_tensor, tensor_nodes(self._body.get("input_desc")))
+        uses = self._each(functools.partial(read_use, diagnostics=self._diagnostics), self._list("op_desc"))
+        outputs = self._each(as_tensor, self._list("output_desc"))
         if not inputs and not outputs:
             raise InputError(self._body.location, "a kernel needs an input or an output")
         self._each(self._declare, inputs + [use.result for use in uses])
@@ -72,7 +74,7 @@ class _Reader:
         for tensor, parameter in zip(outputs, parameters[len(inputs) :], strict=True):
             if write := self._output(tensor, parameter.buffer, writes.values()):
                 writes[write.to] = write
-        return Kernel(name, parameters, tuple(writes.values()))
+        return Kernel(name, parameters, tuple(write for write in writes.values() if write.to.size))
 
     def _list(self, key: str) -> list[nodes.Node]:
         return require(self._body, key, "a description").as_list(f"'{key}'")
@@ -149,8 +151,11 @@ class _Reader:
 
     def _output(self, tensor: Tensor, buffer: Buffer, earlier: Iterable[Write]) -> Write | None:
         node, clobbers = self._resolve(tensor), self._shared_input(tensor)
-        if (producer := self._producers.get(tensor.name.text)) and not operations.has_meaning(producer):
+        producer = self._producers.get(tensor.name.text)
+        if producer and not operations.has_meaning(producer):
             return None
+        if producer and producer.name.text == "Assign" and self._assignment(producer).to == clobbers:
+            earlier = [write for write in earlier if write.to != clobbers]  # Both write the same.
         if clobbers and any(write.clobbers == clobbers for write in earlier):
             raise InputError(
                 tensor.at("inplace_to"), "the kernel already writes something else to this input"

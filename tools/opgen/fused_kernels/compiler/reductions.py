@@ -26,6 +26,10 @@ _MAX_PARTS = 16
 def reduction(use: Use, arrays: list[Array]) -> Node:
     function = functions.REDUCTIONS[use.name.text]
     array, dtype = use.only_operand(arrays), use.common_dtype(function.takes)
+    # To skip is to reduce no axes, though MindSpore then lists them all.
+    if use.flag("skip_mode") and (not use.axes("axis") or use.result.shape == array.shape):
+        use.expect_shape(array.shape)
+        return array.flattened()
     chosen = use.axes("axis") or range(len(array.shape))
     axes = [Axis(extent, position in chosen) for position, extent in enumerate(array.shape)]
     kept = tuple(1 if axis.is_reduced else axis.extent for axis in axes)
@@ -34,6 +38,8 @@ def reduction(use: Use, arrays: list[Array]) -> Node:
         use.expect_shape(kept if use.flag("keep_dims") else dropped)
     else:
         use.expect_shape(dropped, kept)
+    if function is not ADD and Axis(0, True) in axes:
+        raise use.error("has no result for an axis without elements")
     total = reduce_node(
         function, dtype if function.is_exact else dtype.computed_as, axes, array.over(array.shape)
     )

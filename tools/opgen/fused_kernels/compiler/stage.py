@@ -8,8 +8,8 @@ split there and the walk starts again.
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from opgen.fused_kernels.compiler.dtypes import DType, Number
@@ -20,6 +20,7 @@ from opgen.fused_kernels.compiler.graph import (
     Map,
     Node,
     Reduce,
+    Slice,
     Strides,
     contiguous,
     in_order,
@@ -48,6 +49,7 @@ class Literal(Value):
 class Load(Value):
     node: Node
     strides: Strides
+    start: int = 0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,9 +75,13 @@ class Stage(NamedTuple):
     loaded: frozenset[Node]
 
 
-class DoesNotFuse(Exception):
+class Obstacle(NamedTuple):
     """This node cannot be computed inside the stage's loops."""
 
+    node: Node
+
+
+class _DoesNotFuse(Exception):
     def __init__(self, node: Node) -> None:
         self.node = node
 
@@ -85,12 +91,14 @@ class _Split(Exception):
         self.position, self.inner_extent = position, inner_extent
 
 
-def build_stage(roots: Sequence[Node], in_memory: Collection[Node]) -> Stage:
-    """Computes `roots` from inputs and the other nodes that are `in_memory`. Raises DoesNotFuse."""
+def build_stage(roots: Sequence[Node], is_stored: Callable[[Node], bool]) -> Stage | Obstacle:
+    """Computes `roots` from inputs and from what earlier stages have stored."""
     loops = next((root for root in roots if isinstance(root, Reduce)), roots[0]).axes
     while True:
         try:
-            return _Walk(loops, roots, in_memory).stage()
+            return _Walk(loops, roots, is_stored).stage()
+        except _DoesNotFuse as found:
+            return Obstacle(found.node)
         except _Split as split:
             (extent, is_reduced), inner = loops[split.position], split.inner_extent
             halves = Axis(extent // inner, is_reduced), Axis(inner, is_reduced)
@@ -98,8 +106,10 @@ def build_stage(roots: Sequence[Node], in_memory: Collection[Node]) -> Stage:
 
 
 class _Walk:
-    def __init__(self, loops: tuple[Axis, ...], roots: Sequence[Node], in_memory: Collection[Node]) -> None:
-        self._loops, self._roots, self._in_memory = loops, roots, in_memory
+    def __init__(
+        self, loops: tuple[Axis, ...], roots: Sequence[Node], is_stored: Callable[[Node], bool]
+    ) -> None:
+        self._loops, self._roots, self._is_stored = loops, roots, is_stored
         self._by_point = contiguous([loop.extent for loop in loops])
         self._by_row = result_strides(loops)
         self._uses: dict[Node, set[Strides]] = {}
@@ -121,10 +131,10 @@ class _Walk:
         rows = math.prod(loop.extent for loop in self._loops if not loop.is_reduced)
         if root.size == rows and not isinstance(root, Reduce):
             return self._by_row
-        raise DoesNotFuse(root)
+        raise _DoesNotFuse(root)
 
     def _is_computed(self, node: Node) -> bool:
-        return bool(node.operands) and (node in self._roots or node not in self._in_memory)
+        return bool(node.operands) and not self._is_stored(node)
 
     def _operands(self, use: tuple[Node, Strides]) -> list[tuple[Node, Strides]]:
         node, strides = use
@@ -133,12 +143,12 @@ class _Walk:
         uses = self._uses.setdefault(node, set())
         uses.add(strides)
         if len(uses) > _MAX_COPIES:
-            raise DoesNotFuse(node)
+            raise _DoesNotFuse(node)
         if isinstance(node, Reduce):
             steps = self._steps(node, self._by_point)
             is_reduced = [node.axes[axis].is_reduced for axis, _ in steps]
             if strides != self._by_row or is_reduced != [loop.is_reduced for loop in self._loops]:
-                raise DoesNotFuse(node)
+                raise _DoesNotFuse(node)
         else:
             steps = self._steps(node, strides)
         operands = [
@@ -147,7 +157,7 @@ class _Walk:
         ]
         for operand, _ in operands:
             if isinstance(operand, Map) and operand.is_packed and operand in self._roots:
-                raise DoesNotFuse(operand)
+                raise _DoesNotFuse(operand)
         return operands
 
     def _steps(self, node: Node, strides: Strides) -> list[tuple[int, int]]:
@@ -162,7 +172,7 @@ class _Walk:
             border = units[axis] * node.axes[axis].extent
             crosses = stride * loop.extent > border
             if stride % units[axis] or (crosses and (border % stride or stride * loop.extent % border)):
-                raise DoesNotFuse(node)  # As when [2, 3] is reshaped to [3, 2] between two transposes.
+                raise _DoesNotFuse(node)  # As when [2, 3] is reshaped to [3, 2] between two transposes.
             if crosses:
                 raise _Split(position, border // stride)
             steps.append((axis, stride // units[axis]))
@@ -180,6 +190,9 @@ class _Walk:
         phase = max(operand.phase for operand in operands)
         if isinstance(node, Reduce):
             return Total(node.dtype, operands, phase + 1, False, node.function)
+        if isinstance(node, Slice):
+            assert isinstance(operands[0], Load)
+            return replace(operands[0], start=node.start)
         assert isinstance(node, Map)
         if node.function is CAST and (same := _already_as(node.dtype, operands[0])):
             return same

@@ -53,6 +53,8 @@ class _Planner:
         self._nest = Nest(self._tiling.outer, math.prod(loop.extent for loop in stage.loops))
         self._numbers = itertools.count()
         self._uniforms: dict[Value, Step] = {}
+        self._uniform_steps: set[Step] = set()
+        self._lane_steps: set[Step] = set()
         self._computed: dict[Value, tuple[Sweep, Step]] = {}  # Those that a later sweep may take over.
         self._carried: dict[Value, Element] = {}
 
@@ -108,12 +110,13 @@ class _Planner:
         if isinstance(value, Literal):
             step = self._step(sweep, value.dtype, value.number)
         elif isinstance(value, Load):
-            step = self._load(sweep, Element(self._homes[value.node], self._tiling.strides(value.strides)))
+            strides = self._tiling.strides(value.strides)
+            step = self._load(sweep, Element(self._homes[value.node], strides, value.start))
         else:
             assert isinstance(value, Call)
             operands = tuple(steps[operand] for operand in value.operands)
             step = self._step(sweep, value.dtype, Apply(value.function, operands))
-        if step in self._nest.uniforms:
+        if step in self._uniform_steps:
             self._uniforms[value] = step
         return step
 
@@ -134,15 +137,22 @@ class _Planner:
     def _step(self, sweep: Sweep, dtype: DType, source: Number | Element | Apply) -> Step:
         """Puts a value as far out in the nest as it can go."""
         if isinstance(source, Apply):
-            in_lanes = any(operand in sweep.steps for operand in source.operands)
-            is_uniform = all(operand in self._nest.uniforms for operand in source.operands)
+            in_lanes = any(operand in self._lane_steps for operand in source.operands)
+            is_uniform = all(operand in self._uniform_steps for operand in source.operands)
         elif isinstance(source, Element):
             in_lanes = source.by_lane
             is_uniform = not (in_lanes or source.strides or source.buffer.is_local)
         else:
             in_lanes, is_uniform = False, True
         step = Step(next(self._numbers), dtype, source)
-        (self._nest.uniforms if is_uniform else sweep.steps if in_lanes else sweep.invariants).append(step)
+        if is_uniform:
+            self._nest.uniforms.append(step)
+            self._uniform_steps.add(step)
+        elif in_lanes:
+            sweep.steps.append(step)
+            self._lane_steps.add(step)
+        else:
+            sweep.invariants.append(step)
         return step
 
     def _load(self, sweep: Sweep, element: Element) -> Step:
@@ -171,9 +181,7 @@ class _Planner:
 
     def _note(self, element: Element, is_write: bool) -> None:
         if not element.buffer.is_local:
-            self._nest.accesses.append(
-                Access(element.buffer, element.strides, len(self._nest.sweeps), is_write)
-            )
+            self._nest.accesses.append(Access(element, len(self._nest.sweeps), is_write))
 
     def _local(self, dtype: DType, loops: tuple[Loop, ...]) -> Element:
         self._nest.locals.append(Buffer(len(self._nest.locals), dtype, points(loops), is_local=True))
@@ -185,7 +193,7 @@ def _by_lane(sweep: Sweep, element: Element) -> Element | None:
     if not sweep.tile or any(element.strides.get(loop) != step for loop, step in dense(sweep.tile).items()):
         return None
     outside = {loop: stride for loop, stride in element.strides.items() if loop not in sweep.tile}
-    return Element(element.buffer, outside, by_lane=True)
+    return element._replace(strides=outside, by_lane=True)
 
 
 def _before_rounding(step: Step) -> Step:

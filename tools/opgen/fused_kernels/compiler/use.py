@@ -5,13 +5,16 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from opgen import nodes
-from opgen.diagnostics import InputError
+from opgen.diagnostics import Diagnostics, InputError
+from opgen.fused_kernels.compiler.attributes import check_attributes, read_attributes
 from opgen.fused_kernels.compiler.dtypes import DType
 from opgen.fused_kernels.compiler.functions import CAST, Takes
 from opgen.fused_kernels.compiler.graph import Node, Shape
 from opgen.fused_kernels.compiler.layouts import Array, apply, broadcast, same_shape
 from opgen.fused_kernels.compiler.tensors import Tensor, read_tensor
-from opgen.fused_kernels.fields import named_values, require, string_field, tensor_nodes
+from opgen.fused_kernels.fields import require, string_field, tensor_nodes
+
+_KEYS = ("name", "input_desc", "output_desc", "attr", "fusion", "impl_path", "process", "ptr_address")
 
 
 class Use(NamedTuple):
@@ -32,6 +35,13 @@ class Use(NamedTuple):
             return []
         items = node.items if isinstance(node, nodes.Sequence) else [node]
         return [item.as_int(f"'{name}'") for item in items]
+
+    def integer(self, name: str) -> int:
+        """An attribute that is one number, or absent for 0."""
+        first, *others = self.integers(name) or [0]
+        if others:
+            raise self.attributes[name].mismatch(f"'{name}'", "one integer")
+        return first
 
     def axes(self, name: str) -> list[int]:
         """An attribute that lists axes of the first operand."""
@@ -86,6 +96,12 @@ class Use(NamedTuple):
             message = f"{self.name.text} gives {dtypes[0].value} here, not {self.result.dtype.value}"
             raise InputError(self.result.at("data_type"), message)
 
+    def expect_named_dtype(self) -> None:
+        named = self.attributes.get("dst_type")
+        if named and named.as_text("'dst_type'") != self.result.dtype.value:
+            message = f"'dst_type' is {named.describe()}, but the output is {self.result.dtype.value}"
+            raise InputError(named.location, message)
+
     def expect_shape(self, *shapes: Shape) -> None:
         if not any(same_shape(shape, self.result.shape) for shape in shapes):
             message = (
@@ -94,11 +110,15 @@ class Use(NamedTuple):
             raise InputError(self.result.at("shape"), message)
 
 
-def read_use(node: nodes.Node) -> Use:
+def read_use(node: nodes.Node, diagnostics: Diagnostics) -> Use:
     body = node.as_mapping("an op")
     name = string_field(body, "name", "an op")
-    operands = tuple(map(read_tensor, tensor_nodes(require(body, "input_desc", "an op"))))
+    listed = tensor_nodes(require(body, "input_desc", "an op"))
     results = require(body, "output_desc", "an op").as_list("'output_desc'")
     if len(results) != 1:
         raise InputError(name.location, f"an op has one output, not {len(results)}")
-    return Use(name, operands, read_tensor(results[0]), named_values(body, "attr"))
+    attributes, listed = read_attributes(body, name.text, listed)
+    *operands, result = (read_tensor(tensor, diagnostics) for tensor in (*listed, *results))
+    body.warn_of_unknown_keys(_KEYS, diagnostics)
+    check_attributes(body, name.text, diagnostics)
+    return Use(name, tuple(operands), result, attributes)
