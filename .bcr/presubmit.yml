@@ -1,7 +1,7 @@
 bcr_test_module:
   module_path: e2e/smoke
   matrix:
-    platform: [debian11, ubuntu2204]
+    platform: [ubuntu2204, ubuntu2404]  # The generator needs Python 3.10.
     bazel: [7.x, 8.x, 9.x]
   tasks:
     smoke:

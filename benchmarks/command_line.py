@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import MINDSPORE, Paired, Row, paired, run_process, timed, yardstick
-from harness.paths import CORPUS, ROOT
+from harness.paths import CORPUS, CORPUS_SLIPS, ROOT
 from harness.torch_schemas import native_functions
 
 
@@ -33,7 +33,7 @@ def rows(scratch: Path, repeats: int) -> Iterator[Row]:
 
         return paired(once, repeats, lambda: yardstick(programs / "python"))
 
-    mindspore = generate(f"--aclnn_config={MINDSPORE}/aclnn_config.yaml", MINDSPORE / "yaml")
+    mindspore = generate(*CORPUS_SLIPS, f"--aclnn_config={MINDSPORE}/aclnn_config.yaml", MINDSPORE / "yaml")
     yield mindspore.row("opgen generate: MindSpore 2.4 corpus", 0.45)
     yield Row("opgen generate: its peak memory", max(peaks), "MB", 100)
     yield generate("--target=paddle", CORPUS / "paddle/yaml").row("opgen generate: Paddle corpus", 1)

@@ -42,7 +42,7 @@ op_library(
     srcs = glob(["*_op.yaml"]),
     aclnn_config = "aclnn_config.yaml",
     op_names = {op_names!r},
-    strict = False,
+    allow = ["repeated-key", "unknown-key"],
 )
 pyboost_cc_library(
     name = "ascend",

@@ -21,7 +21,7 @@ _QUIET = ("--noshow_progress", "--show_result=0")
 
 _BUILD = """\
 load("@rules_opgen//rules:defs.bzl", "op_library", "pyboost_sources")
-op_library(name = "ops", srcs = glob(["**/*_op.yaml"]), strict = False, {attributes})
+op_library(name = "ops", srcs = glob(["**/*_op.yaml"]), allow = ["repeated-key", "unknown-key"], {attributes})
 pyboost_sources(name = "generated", ops = [":ops"])
 """
 _NOOP_BUILD = """\

@@ -1,8 +1,7 @@
 """The public rules of rules_opgen."""
 
+load("//rules/private:macros.bzl", _op_library = "op_library", _paddle_cc_library = "paddle_cc_library")
 load("//rules/private:op_docs.bzl", _op_docs = "op_docs")
-load("//rules/private:op_library.bzl", _op_library = "op_library")
-load("//rules/private:paddle.bzl", _paddle_cc_library = "paddle_cc_library")
 load("//rules/private:providers.bzl", _OpInfo = "OpInfo")
 load("//rules/private:toolchain.bzl", _opgen_toolchain = "opgen_toolchain")
 load("//rules/private/executorch:library.bzl", _executorch_cc_library = "executorch_cc_library")

@@ -136,7 +136,11 @@ def _section(symbol: Any) -> Iterator[str]:
     yield symbol.arguments["doc"].strip()
     if fields := symbol.arguments.get("fields"):
         yield _table(["Field", "Meaning"], [[f"`{name}`", doc] for name, doc in sorted(fields.items())])
-    public = {name: value for name, value in symbol.arguments.get("attrs", {}).items() if name[0] != "_"}
+    public = {
+        name: attribute
+        for name, attribute in symbol.arguments.get("attrs", {}).items()
+        if name[0] != "_" and not attribute.arguments.get("doc", "").startswith("Private:")
+    }
     if public:
         names = sorted(public, key=lambda name: (not public[name].arguments.get("mandatory"), name))
         header = ["Attribute", "Type", "Default", "Meaning"]

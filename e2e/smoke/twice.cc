@@ -1,30 +1,18 @@
-#include "infer/ops_func_impl/twice.h"
+#include "my_ops/twice.h"
 
-#include "opgen/host_kernel.h"
-
-namespace mindspore::ops {
-namespace {
+namespace my_ops {
 
 constexpr int kFactor = 2;
 
-void TwiceKernel(const ValuePtrList &args) {
-  const opgen::Elements input(args[0]);
-  opgen::Elements output(args[1]);
-  for (int64_t i = 0; i < output.size(); ++i) {
-    output.Set(i, input[i] * kFactor);
-  }
+opgen::TensorSpec TwiceInfer(const opgen::TensorSpec &input) { return input; }
+
+void TwiceKernel(const opgen::Input &input, const opgen::Output &output) {
+  opgen::Dispatch<float, double>(input.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    for (int64_t i = 0; i < input.size(); ++i) {
+      output.data<T>()[i] = input.data<T>()[i] * kFactor;
+    }
+  });
 }
 
-const opgen::KernelRegistration kRegistration("Twice", "aclnnTwice", TwiceKernel);
-
-}  // namespace
-
-ShapeArray TwiceInferShape(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetShape()};
-}
-
-std::vector<TypeId> TwiceInferType(const PrimitivePtr &, const InferInfoPtrList &inputs) {
-  return {inputs[0]->GetType()};
-}
-
-}  // namespace mindspore::ops
+}  // namespace my_ops

@@ -14,9 +14,9 @@ TOOL_ATTRS = {
 
 DIAGNOSTIC_ATTRS = {
     "allow": attr.string_list(
-        doc = "Warnings to keep quiet about: a kind such as `unknown-key`, or `kind:glob` for some files only.",
+        doc = "The [slips and warnings](yaml.md#errors-and-warnings) to accept: a kind such as `unknown-key`, or `kind:glob` for some files only.",
     ),
-    "strict": attr.bool(doc = "Whether warnings are errors.", default = True),
+    "strict": attr.bool(doc = "Whether every warning is an error."),
 }
 
 TEMPLATE_ATTRS = {

@@ -1,6 +1,7 @@
 """op_library: carries op files, and reads them once for what every generator needs to know."""
 
 load(":actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TOOL_ATTRS", "add_diagnostic_flags", "opgen_args", "run_opgen")
+load(":nearby.bzl", "ACLNN_TABLES", "NEARBY_ATTRS")
 load(":providers.bzl", "HookInfo", "LibrariesInfo", "LibraryInfo", "OpInfo")
 
 visibility("//...")
@@ -19,12 +20,11 @@ def _declared_ops(src, op_names):
             return op_names[key]
     return [src.basename.removesuffix("." + src.extension).removesuffix("_op")]
 
-def _split(ctx, prefix, srcs, docs, taken, is_part):
+def _split(ctx, prefix, srcs, docs, tables, taken, is_part):
     """Declares an action that reads these files. What it writes for an op changes only with that op."""
     folder = ctx.label.name + ".opgen/"
     names = ctx.actions.declare_file(folder + prefix + "names.json")
     places = ctx.actions.declare_file(folder + prefix + "places.json")
-    tables = ctx.files.aclnn_config
 
     args = opgen_args(ctx, "mindspore.actions:SPLIT")
     add_diagnostic_flags(args, ctx.attr)
@@ -32,7 +32,9 @@ def _split(ctx, prefix, srcs, docs, taken, is_part):
     args.add_all(["--custom_op_builder"] if ctx.attr.custom_op_builder else [])
     args.add(names, format = "--names=%s")
     args.add(places, format = "--places=%s")
-    args.add_all(tables, format_each = "--aclnn_config=%s")
+    args.add_all(ctx.files.aclnn_config, format_each = "--aclnn_config=%s")
+    args.add_all(tables, format_each = "--listed=%s")
+    args.add_all(ctx.files.nearby, format_each = "--nearby=%s")
     args.add_all(docs, format_each = "--doc=%s")
     args.add("--")
 
@@ -53,7 +55,7 @@ def _split(ctx, prefix, srcs, docs, taken, is_part):
         mnemonic = "OpgenSplit",
         progress_message = "Reading the ops of %{label}",
         args = args,
-        inputs = srcs + docs + tables,
+        inputs = srcs + docs + tables + ctx.files.aclnn_config + ctx.files.nearby,
         outputs = [names, places] + [file.slice for file in op_files],
     )
     return struct(op_files = op_files, names = names, places = places)
@@ -73,11 +75,11 @@ def _merge_names(ctx, manifests):
 def _part(files, index, count):
     return files[len(files) * index // count:len(files) * (index + 1) // count]
 
-def _read(ctx, srcs, docs):
+def _read(ctx, srcs, docs, tables):
     count = 1 if len(srcs) <= _MAX_WHOLE else (len(srcs) + _PART_SIZE - 1) // _PART_SIZE
     taken = {}
     parts = [
-        _split(ctx, "parts/%d_" % index if count > 1 else "", _part(srcs, index, count), _part(docs, index, count), taken, count > 1)
+        _split(ctx, "parts/%d_" % index if count > 1 else "", _part(srcs, index, count), _part(docs, index, count), tables, taken, count > 1)
         for index in range(count)
     ]
     return LibraryInfo(
@@ -125,11 +127,12 @@ def validate(ctx, libraries, *, own = None, view_twins = False):
 
 def _op_library_impl(ctx):
     # A glob of *.yaml brings docs and the table along.
-    docs = depset(ctx.files.docs + [file for file in ctx.files.srcs if file.basename.endswith(("_doc.yaml", "_doc.yml"))]).to_list()
-    others = {file: True for file in docs + ctx.files.aclnn_config}
+    docs = depset(ctx.files.docs + [file for file in ctx.files.srcs if file.basename.lower().endswith(("_doc.yaml", "_doc.yml"))]).to_list()
+    tables = [file for file in ctx.files.srcs if file.basename.lower().endswith(ACLNN_TABLES)]
+    others = {file: True for file in docs + tables + ctx.files.aclnn_config}
     srcs = [file for file in ctx.files.srcs if file not in others]
 
-    library = _read(ctx, srcs, docs)
+    library = _read(ctx, srcs, docs, tables)
     libraries = depset([library], transitive = [dep[LibrariesInfo].transitive for dep in ctx.attr.deps], order = "postorder")
     return [
         DefaultInfo(files = depset(srcs)),
@@ -137,6 +140,7 @@ def _op_library_impl(ctx):
             srcs = srcs,
             docs = docs,
             aclnn_config = ctx.file.aclnn_config,
+            aclnn_tables = depset(ctx.files.aclnn_config + tables).to_list() or ctx.files.nearby,
             ops = {name: file.src for file in library.op_files for name in file.ops},
             transitive_srcs = depset(srcs, transitive = [dep[OpInfo].transitive_srcs for dep in ctx.attr.deps]),
             transitive_docs = depset(docs, transitive = [dep[OpInfo].transitive_docs for dep in ctx.attr.deps]),
@@ -152,9 +156,10 @@ op_library = rule(
 ```starlark
 op_library(name = "ops", srcs = glob(["*_op.yaml"]))
 ```""",
-    attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | {
+    attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | NEARBY_ATTRS | {
         "aclnn_config": attr.label(
-            doc = "Maps a class of this library to its Ascend kernel, where that is not `aclnn<Class>`.",
+            doc = """Maps a class of this library to its Ascend kernel, where that is not `aclnn<Class>`. The default is any
+`aclnn_config.yaml` that is in `srcs`, or that lies in this package beside or above one of them.""",
             allow_single_file = [".yaml", ".yml"],
         ),
         "custom_op_builder": attr.bool(
@@ -172,7 +177,7 @@ declares `<module>::<Class>Infer` and `<module>::<Class>Kernel`. In an extension
             doc = """The ops of each file that does not hold just the op it is named after. A key is the end of a
 file's path. Leave this out: if it is needed, the error gives the text to paste.""",
         ),
-        "srcs": attr.label_list(doc = "Op files. `x_op.yaml` is taken to define the op `x`.", allow_files = [".yaml", ".yml"]),
+        "srcs": attr.label_list(doc = "Op files. `x_op.yaml` is taken to define the op `x`. Docs and the aclnn table are told by their names.", allow_files = [".yaml", ".yml"]),
         "templates": attr.label_list(
             doc = """Jinja2 files that replace the built-in templates of the same base name: for the ops of `srcs`, or if there
 are none for those of `deps`.""",

@@ -3,6 +3,7 @@
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS", "TOOL_ATTRS", "add_diagnostic_flags", "add_templates", "opgen_args", "run_opgen")
 load(":cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit", "coverage_info", "public_context")
+load(":nearby.bzl", "NEARBY_ATTRS")
 
 visibility("//...")
 
@@ -20,13 +21,14 @@ def _split(ctx):
     args.add(slices.attributes, format = "--attributes=%s")
     args.add_all(slices.methods, format_each = "--methods=%s")
     args.add_all(ctx.files.compat, format_each = "--compat=%s")
+    args.add_all(ctx.files.nearby, format_each = "--nearby=%s")
     args.add_all("--", ctx.files.srcs)
     run_opgen(
         ctx,
         mnemonic = "OpgenSplit",
         progress_message = "Reading the ops of %{label}",
         args = args,
-        inputs = ctx.files.srcs + ctx.files.compat,
+        inputs = ctx.files.srcs + ctx.files.compat + ctx.files.nearby,
         outputs = [slices.members, slices.attributes] + slices.methods,
     )
     return slices
@@ -92,12 +94,16 @@ The header `<package>/<name>/members.h` has the member declarations for the clas
 ```starlark
 paddle_cc_library(name = "shape_caches", srcs = ["ops.yaml", "backward.yaml"], compat = "op_compat.yaml")
 ```""",
-    attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | TEMPLATE_ATTRS | CC_ATTRS | {
+    attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | TEMPLATE_ATTRS | CC_ATTRS | NEARBY_ATTRS | {
         "attribute_table": attr.bool(
             doc = "Whether to define `GetAllOpOriginalAttributes()`. A program has exactly one, and Paddle brings its own.",
             default = True,
         ),
-        "compat": attr.label(doc = "Says which attributes may be tensors, as `op_compat.yaml` does.", allow_single_file = [".yaml", ".yml"]),
+        "compat": attr.label(
+            doc = """Says which attributes may be tensors. The default is any `op_compat.yaml` that is in `srcs`, or that lies in
+this package beside or above one of them.""",
+            allow_single_file = [".yaml", ".yml"],
+        ),
         "deps": attr.label_list(doc = "C++ libraries that `hdrs` need.", providers = [CcInfo]),
         "hdrs": attr.label_list(doc = "Headers that declare the classes of ops that Paddle lacks.", allow_files = [".h", ".hh", ".hpp"]),
         "runtime": attr.label(

@@ -5,7 +5,8 @@ visibility("//...")
 OpInfo = provider(
     doc = "The op files of an `op_library`, for rules of your own.",
     fields = {
-        "aclnn_config": "File or None: this library's table of Ascend kernels.",
+        "aclnn_config": "File or None: the attribute of that name.",
+        "aclnn_tables": "list of File: the tables of Ascend kernels that count for this library, named or not.",
         "docs": "list of File: this library's doc files.",
         "ops": "dict of string to File: this library's ops by name, each with the file that defines it.",
         "srcs": "list of File: this library's op files.",

@@ -28,8 +28,8 @@ def workspace(opgen, tmp_path_factory):
     with consumer(folder / "module", folder / "output") as workspace:
         workspace.write("my/BUILD.bazel", BUILD)
         workspace.write("my/table.yaml", "Scale: aclnnMuls\n")
-        opgen("new", f"--out={workspace.root}/my", "scale")
-        opgen("new", f"--out={workspace.root}/my", "--body=customize", "twice")
+        opgen("new", "--host_kernel", f"--out={workspace.root}/my", "scale")
+        opgen("new", "--host_kernel", f"--out={workspace.root}/my", "--body=customize", "twice")
         yield workspace
 
 

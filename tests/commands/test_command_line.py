@@ -86,7 +86,7 @@ def test_diagnostics_as_json(opgen, tmp_path, monkeypatch):
     assert result.status == 1
     assert json.loads(result.stderr) == [
         place
-        | {"severity": "warning", "kind": "repeated-key", "message": "key 'f' is repeated", "notes": [note]},
+        | {"severity": "error", "kind": "repeated-key", "message": "key 'f' is repeated", "notes": [note]},
         place | {"column": 4, "severity": "error", "kind": None, "message": error, "notes": []},
     ]
     assert json.loads(opgen("check", "--format=json", ADD).stderr) == []
@@ -154,15 +154,13 @@ def test_a_repeated_list_adds_up(opgen, tmp_path):
     assert sorted(os.listdir(tmp_path / "mindspore/ops/kernel")) == ["common", "cpu", "gpu"]
 
 
-def test_a_flag_that_has_no_effect_is_named_but_fails_no_strict_run(opgen, tmp_path, monkeypatch):
+def test_a_flag_that_is_replaced_is_a_remark_and_an_empty_one_a_slip(opgen, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    result = opgen("generate", "--strict", "--out=a", "--out=b", ADD)
+    result = opgen("generate", "--out=a", "--out=b", ADD)
     warning = "<command line>:1:1: warning: --out takes one value, so only 'b' counts [ignored-flag]\n"
     assert (result.status, result.stderr, os.listdir()) == (0, warning, ["b"])
-    result = opgen(
-        "check", "--strict", "--target=executorch", "--native_functions=", ROOT / "examples/executorch"
-    )
-    assert "warning: --native_functions is empty, so it has no effect [ignored-flag]" in result.stderr
+    result = opgen("check", "--target=executorch", "--native_functions=", ROOT / "examples/executorch")
+    assert "error: --native_functions is empty, so it has no effect [ignored-flag]" in result.stderr
 
 
 def test_a_bug_is_one_line_too():

@@ -21,17 +21,23 @@ def test_each_backend_takes_its_own_path(opgen, tmp_path):
         "  GPU     customize  calls NarrowOnGpuCustomize",
         "  CPU     none       is marked `None`, so it has no class",
     ]
-    assert section(opgen("explain", TABLE, "Concat", OPS).stdout, "Backends") == [
+    assert section(opgen("explain", "--host_kernel", TABLE, "Concat", OPS).stdout, "Backends") == [
         "  Ascend  aclnn      infers, then launches aclnnCat",
         "  GPU     kernel     infers, then launches the kernel Concat",
         "  CPU     kernel     infers, then launches the kernel Concat, on cast copies if it lacks the dtypes",
     ]
 
 
+def test_it_asks_for_the_kernel_api_unless_told_otherwise(opgen):
+    text = opgen("explain", "relu", OPS).stdout
+    assert "void ReluKernel(const opgen::Input &input," in text and "host_kernel" not in text
+    assert '"opgen/host_kernel.h"' in opgen("explain", "--host_kernel", "relu", OPS).stdout
+
+
 def test_an_op_without_dispatch_in_the_current_folder(opgen, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "rank_op.yaml").write_text("rank: {args: {}, returns: {n: {dtype: int}}}")
-    text = opgen("explain", "rank").stdout
+    text = opgen("explain", "--host_kernel", "rank").stdout
     assert text.startswith("rank: class Rank, defined at ./rank_op.yaml:1\n\nIt has no `dispatch`")
     assert len(section(text, "Generated files")) == 2
 
@@ -49,7 +55,7 @@ def test_2_10_names_its_own_classes_and_calls_the_kernel_function(opgen):
 @pytest.mark.parametrize("name", ["add", "dense", "split"])
 @pytest.mark.parametrize("flags", [(), ("--module=mine",), ("--target=mindspore-2.10", "--prefix=My")])
 def test_the_files_and_signatures_are_those_that_generate_writes(opgen, tmp_path, name, flags):
-    text = opgen("explain", *flags, name, OPS).stdout
+    text = opgen("explain", *(flags or ["--host_kernel"]), name, OPS).stdout
     hook_headers = [] if "--prefix=My" in flags else ["--hook_headers"]
     assert opgen("generate", *flags, *hook_headers, f"--ops={name}", f"--out={tmp_path}", OPS).status == 0
 

@@ -43,7 +43,7 @@ def labels_in(assembly):
 
 
 def test_what_it_writes_compiles_and_defines_every_hook(opgen, tmp_path):
-    start_every_kind(opgen)
+    start_every_kind(opgen, "--host_kernel")
     assert opgen("generate", "--strict", "--hook_headers", "--out=out", ".").status == 0
 
     # Each file has a kRegistration of its own, and here they share a translation unit.
@@ -91,7 +91,8 @@ def test_for_2_10_it_defines_what_the_headers_declare(opgen, tmp_path):
 
 def test_both_releases_get_the_same_kernel_file(opgen):
     for target in ("mindspore-2.4", "mindspore-2.10"):
-        opgen("new", f"--target={target}", "--module=mine", f"--out={target}", "f")
+        opgen("new", f"--target={target}", f"--out={target}", "f")
+    assert "void FKernel(const opgen::Input &" in Path("mindspore-2.4/kernels/f.cc").read_text()
     assert Path("mindspore-2.4/kernels/f.cc").read_text() == Path("mindspore-2.10/kernels/f.cc").read_text()
 
 
@@ -111,7 +112,7 @@ def test_a_flag_that_cannot_apply_writes_nothing(opgen, tmp_path, flag, message)
 
 def test_it_never_overwrites(opgen):
     files = ["ops/f_op.yaml", "ops/doc/f_doc.yaml", "ops/kernels/f.cc"]
-    assert opgen("new", "--out=ops", "f").stdout == "".join(f"wrote {path}\n" for path in files)
+    assert opgen("new", "--out=ops", "--module=m", "f").stdout == "".join(f"wrote {path}\n" for path in files)
     for path in files:
         Path(path).write_text(Path(path).read_text() + "# mine\n")
 
@@ -121,11 +122,39 @@ def test_it_never_overwrites(opgen):
     assert all(Path(path).read_text().endswith("# mine\n") for path in files)
 
 
-def test_a_kernel_is_registered_under_its_name_in_the_aclnn_table(opgen):
-    for name in ("concat_op.yaml", "aclnn_config.yaml"):
-        shutil.copy(ROOT / "ops" / name, ".")
-    opgen("new", "concat")
-    assert 'kRegistration("Concat", "aclnnCat", ConcatKernel);' in Path("kernels/concat.cc").read_text()
+@pytest.mark.parametrize(
+    ("table", "flags"),
+    [("ops/aclnn_config.yml", []), ("aclnn_config.yaml", []), ("table.yaml", ["--aclnn_config=table.yaml"])],
+)
+def test_a_kernel_is_registered_under_its_name_in_the_aclnn_table(opgen, table, flags):
+    Path("ops").mkdir()
+    shutil.copy(ROOT / "ops/concat_op.yaml", "ops")
+    shutil.copy(ROOT / "ops/aclnn_config.yaml", table)
+    assert opgen("new", "--strict", "--host_kernel", "--out=ops", *flags, "concat").status == 0
+    assert 'kRegistration("Concat", "aclnnCat", ConcatKernel);' in Path("ops/kernels/concat.cc").read_text()
+
+
+@pytest.mark.parametrize("file", ["other_op.yaml", "mixed_op.yml", "infer/mixed_op.yaml", "all.yaml"])
+def test_it_follows_an_op_that_another_file_defines(opgen, file):
+    Path("infer").mkdir()
+    Path(file).write_text(WRITTEN + MIXED)
+    Path("all_doc.yaml").write_text("mixed: {description: Mine.}")
+    Path("broken_op.yaml").write_text("[")
+    assert opgen("new", "--module=m", "mixed").stdout.splitlines() == [
+        f"kept  {file}",
+        "kept  all_doc.yaml",
+        "wrote kernels/mixed.cc",
+        "wrote customize/mixed.cc",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("Mixed", "differ only in case"), ("mixed_", "the class 'Mixed'")]
+)
+def test_an_op_that_would_clash_is_not_started(opgen, tmp_path, name, message):
+    Path("mixed_op.yaml").write_text(MIXED)
+    assert message in opgen("new", name).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["mixed_op.yaml"]
 
 
 @pytest.mark.parametrize(

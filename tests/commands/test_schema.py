@@ -56,11 +56,11 @@ def test_it_has_the_keys_dtypes_and_limits_of_the_reader():
     ],
     ids=str,
 )
-def test_it_agrees_with_a_strict_check(opgen, tmp_path, change, is_valid):
+def test_it_agrees_with_check(opgen, tmp_path, change, is_valid):
     path = tmp_path / "f_op.yaml"
     op = {"args": {"x": {"dtype": "tensor"}}, "returns": {"y": {"dtype": "tensor"}}}
     path.write_text(json.dumps({"f": op | change}))
-    assert (accepts(path), opgen("check", "--strict", path).status == 0) == (is_valid, is_valid)
+    assert (accepts(path), opgen("check", path).status == 0) == (is_valid, is_valid)
 
 
 def test_it_accepts_the_catalog():

@@ -12,8 +12,6 @@ from pathlib import Path
 
 import pytest
 
-from opgen.diagnostics import WARNING_KINDS
-
 CATALOGUE = sorted((Path(__file__).parent / "catalogue").glob("*.txt"))
 
 
@@ -43,8 +41,3 @@ def test_message(case, opgen, parser, tmp_path, monkeypatch):
     assert printed.rstrip() == expected.rstrip()
     assert result.status == (1 if ": error: " in case else 0)
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(name for name, _ in files)
-
-
-def test_each_kind_of_warning_for_op_files_has_a_case():
-    shown = {kind for _, text in CASES for kind in re.findall(r"(?m): warning: .* \[(.*)\]$", text)}
-    assert shown == set(list(WARNING_KINDS)[:6])

@@ -73,6 +73,7 @@ def check_mutations(opgen, files, folder, count):
         path.write_bytes(data)
 
         result = opgen("generate", f"--out={folder}/out", path)
+        path.unlink()  # Or a table would count for the next file.
 
         (result.stdout + result.stderr).encode()
         if result.status:

@@ -1,4 +1,4 @@
-"""Each file, entry and flag counts, or a warning says that it does not. None of those fails a strict run."""
+"""Each file, entry and flag counts, or a diagnostic says that it does not."""
 
 import difflib
 import json
@@ -28,12 +28,11 @@ def ops(tmp_path, monkeypatch):
 
 @pytest.fixture
 def kernels(opgen):
-    """Gives each op's Ascend kernel, and the warnings."""
+    """Gives each op's Ascend kernel, and the diagnostics. After an error there are no kernels."""
 
     def kernels(*arguments):
-        result = opgen("docs", "--strict", *arguments)
-        assert result.status == 0, result.stderr
-        warnings = [line for line in diagnostics(result) if ": warning: " in line]
+        result = opgen("docs", *arguments)
+        warnings = [line for line in diagnostics(result) if ": note: " not in line]
         return dict(re.findall(r"(?m)^\| \[`(\w+)`.*?`(aclnn\w+)`", result.stdout)), warnings
 
     return kernels
@@ -46,16 +45,44 @@ def test_yml_is_read_like_yaml_unless_it_has_a_twin(kernels, opgen):
     write(
         {"ops/baz_op.yml": OP % "baz", "ops/baz_doc.yml": "baz: {description: Mine.}", "ops/foo_op.yml": "["}
     )
-    twin = "warning: a .yaml file has the same name, so this one is not read [skipped-file]"
-    assert kernels("ops") == (PLAIN | {"baz": "aclnnBaz"}, [f"ops/foo_op.yml:1:1: {twin}"])
-    assert "Mine." in opgen("docs", "ops").stdout
+    twin = "error: a .yaml file has the same name, so this one is not read [skipped-file]"
+    assert kernels("ops") == ({}, [f"ops/foo_op.yml:1:1: {twin}"])
+    assert kernels("--allow=skipped-file", "ops") == (PLAIN | {"baz": "aclnnBaz"}, [])
+    assert "Mine." in opgen("docs", "--allow=skipped-file", "ops").stdout
 
 
-@pytest.mark.parametrize("name", ["halve.yaml", "halve_ops.yml", "HALVE_OP.YAML", "halve_op.yaml.txt"])
+def test_the_case_of_a_files_name_does_not_matter(kernels, opgen):
+    files = {
+        "BAZ_OP.YAML": OP % "baz",
+        "baz_doc.YAML": "baz: {description: Mine.}",
+        "ACLNN_config.Yml": "Baz: aclnnA",
+    }
+    write({f"ops/{name}": text for name, text in files.items()})
+    for paths in (["ops"], list(Path("ops").iterdir())):
+        assert kernels(*paths) == (PLAIN | {"baz": "aclnnA"}, [])
+        assert "Mine." in opgen("docs", *paths).stdout
+
+
+def test_a_doc_that_notepad_named(kernels, opgen):
+    write({"ops/foo_doc.yaml.txt": "foo: {description: Mine.}"})
+    found, (warning,) = kernels("ops")
+    assert found == PLAIN and warning.startswith("ops/foo_doc.yaml.txt:1:1: warning: a search reads only")
+    assert "Mine." in opgen("docs", "--strict", "ops", "ops/foo_doc.yaml.txt").stdout
+
+
+def test_a_search_passes_over_what_cmake_builds_but_not_a_source_folder_that_it_builds_in(kernels):
+    write({"ops/build/CMakeFiles/log.yaml": "", "ops/build/_deps/foo_op.yaml": "["})
+    write(
+        {"ops/sub/CMakeLists.txt": "", "ops/sub/CMakeFiles/x_op.yaml": "[", "ops/sub/baz_op.yaml": OP % "baz"}
+    )
+    assert kernels("ops") == (PLAIN | {"baz": "aclnnBaz"}, [])
+
+
+@pytest.mark.parametrize("name", ["halve.yaml", "halve_ops.yml", "halve_op.yaml.txt"])
 def test_an_op_file_under_another_name(kernels, name):
     write({f"ops/{name}": OP % "halve", "ops/ci.yaml": "jobs: {}", "ops/foo_op.yaml.orig": OP % "foo"})
     advice = "a search reads only *_op.yaml or *_doc.yaml; rename this file, or name it as a PATH"
-    assert kernels("ops") == (PLAIN, [f"ops/{name}:1:1: warning: {advice} [skipped-file]"])
+    assert kernels("ops") == ({}, [f"ops/{name}:1:1: error: {advice} [skipped-file]"])
     assert kernels("ops", f"ops/{name}") == (PLAIN | {"halve": "aclnnHalve"}, [])
 
 
@@ -64,8 +91,8 @@ def test_a_linked_folder_is_named_if_it_holds_ops_that_were_not_read(kernels):
     for link, target in {"more": "../more", "bazel-out": "../more", "text": "../text", "loop": "."}.items():
         os.symlink(target, f"ops/{link}")
     found, (warning,) = kernels("ops")
-    assert found == PLAIN
-    assert warning.startswith("ops/more:1:1: warning: a search does not follow this link")
+    assert found == {}
+    assert warning.startswith("ops/more:1:1: error: a search does not follow this link")
     assert kernels("ops", "ops/more") == kernels("ops", "more") == (PLAIN | {"baz": "aclnnBaz"}, [])
 
 
@@ -74,6 +101,15 @@ def test_aclnn_tables_in_searched_folders_are_read(kernels):
     assert kernels("ops") == ({"foo": "aclnnA", "bar": "aclnnB"}, [])
     write({"ops/sub/aclnn_config.yaml": ""})
     assert kernels("ops")[0] == PLAIN | {"foo": "aclnnA"}
+
+
+def test_a_table_beside_or_above_a_named_file_is_read_but_not_one_above_the_current_folder(
+    kernels, monkeypatch
+):
+    write({"aclnn_config.yaml": "Foo: aclnnA\nOther: aclnnC", "ops/aclnn_config.yml": "Bar: aclnnB"})
+    assert kernels("ops/foo_op.yaml", "ops/bar_op.yaml") == ({"foo": "aclnnA", "bar": "aclnnB"}, [])
+    monkeypatch.chdir("ops")
+    assert kernels("foo_op.yaml", "bar_op.yaml") == (PLAIN | {"bar": "aclnnB"}, [])
 
 
 def test_named_aclnn_tables_add_up_and_set_the_others_aside(kernels):
@@ -88,16 +124,17 @@ def test_named_aclnn_tables_add_up_and_set_the_others_aside(kernels):
     assert found == {"foo": "aclnnB", "bar": "aclnnA"}
     assert [warning.partition(",")[0] for warning in warnings] == [
         "a.yaml:1:1: warning: another table has 'aclnnB' for this class",
-        "ops/aclnn_config.yaml:1:1: warning: another aclnn table is named",
     ]
+    found, (error,) = kernels("--aclnn_config=b.yaml", "ops")
+    assert found == {} and error.startswith("ops/aclnn_config.yaml:1:1: error: another aclnn table is named")
     assert kernels("--aclnn_config=./ops/aclnn_config.yaml", "ops") == (PLAIN | {"bar": "aclnnC"}, [])
 
 
 def test_aclnn_keys_that_match_no_class(kernels):
     write({"ops/aclnn_config.yaml": "foo: aclnnA\nX: aclnnB\nY: aclnnC"})
-    assert [warning.partition(" warning: ")[2] for warning in kernels("ops")[1]] == [
-        "there is no class 'foo' for this entry; did you mean 'Foo'? [unused-entry]",
-        "there is no class 'X' for this entry, nor for 1 more [unused-entry]",
+    assert [warning.partition(" ")[2] for warning in kernels("ops")[1]] == [
+        "error: there is no class 'foo' for this entry; did you mean 'Foo'? [unused-entry]",
+        "warning: there is no class 'X' for this entry, nor for 1 more [unused-entry]",
     ]
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.frameworks import diagnostics
 from harness.paths import ROOT
 
 RECORD = ".opgen-mindspore-2.4.json"
@@ -66,17 +67,39 @@ def test_only_files_whose_bytes_change_are_written(generate):
     assert summary == f"out: {len(changed) - 1} written, {count + 1 - len(changed)} kept, 0 removed\n"
 
 
-def test_an_op_that_is_gone_takes_along_only_what_was_generated_and_not_edited(generate):
+def warned_of(result, kind):
+    return {line.partition(":")[0] for line in diagnostics(result) if line.endswith(f"[{kind}]")}
+
+
+def test_an_op_that_is_gone_takes_along_only_what_was_generated_and_not_edited(opgen, generate, read_tree):
     _, before = generate()
     mine = {f"{COMMON}/mine.h": b"mine\n", f"{COMMON}/relu.h": b"edited\n"}
     for path, data in mine.items():
         Path("out", path).write_bytes(data)
     os.remove("ops/relu_op.yaml")
 
-    summary, after = generate()
+    first, second = (opgen("generate", "--out=out", "ops") for _ in range(2))
 
-    assert after == generate("fresh")[1] | mine
-    assert summary.endswith(f" {sum('relu' in path for path in before) - 1} removed\n")
+    fresh = generate("fresh")[1]
+    assert read_tree(Path("out")) | {RECORD: b""} == fresh | mine | {RECORD: b""}
+    assert first.stdout.endswith(f" {sum('relu' in path for path in before) - 1} removed\n")
+    assert warned_of(first, "leftover-file") == warned_of(second, "leftover-file") == {f"out/{COMMON}/relu.h"}
+    assert opgen("generate", "--strict", "--out=out", "ops").status == 1
+    for path in mine:
+        os.remove(f"out/{path}")
+    assert generate()[1] == fresh
+
+
+def test_without_the_record_each_run_names_the_files_of_an_op_that_is_gone(opgen, generate):
+    _, before = generate()
+    generate("out/mindspore/inner")
+    Path(f"out/{COMMON}/mine.h").write_text("mine\n")
+    os.remove(f"out/{RECORD}")
+    os.remove("ops/relu_op.yaml")
+    left = {f"out/{path}" for path in before if "relu" in path}
+    for _ in range(2):
+        assert warned_of(opgen("generate", "--out=out", "ops"), "leftover-file") == left
+    assert all(map(os.path.exists, left))
 
 
 def test_an_error_leaves_the_folder_as_it_was(opgen, generate, read_tree):
@@ -87,12 +110,12 @@ def test_an_error_leaves_the_folder_as_it_was(opgen, generate, read_tree):
     assert read_tree(Path("out")) == before
 
 
-def test_a_record_of_version_1_is_understood(generate):
+def test_a_record_of_version_1_is_understood(opgen):
     os.makedirs("out/gone")
     shutil.copy(RECORD_V1, f"out/{RECORD}")
     Path("out/gone/old.h").write_text("as written\n")
     Path("out/gone/edited.h").write_text("edited\n")
-    assert generate()[0].endswith(" 1 removed\n")
+    assert opgen("generate", "--out=out", "ops").stdout.endswith(" 1 removed\n")
     assert os.listdir("out/gone") == ["edited.h"]
 
 
@@ -139,23 +162,42 @@ def test_a_file_of_the_users_own_stops_the_run_before_anything_is_written(opgen,
     assert read_tree(Path("ex")) == before
 
 
-def test_what_mindspores_generator_wrote_is_taken_over(generate):
-    os.makedirs(f"out/{COMMON}")
-    Path(f"out/{COMMON}/add.h").write_text("// Another generator's.\n")
-    assert generate()[1] == generate("fresh")[1]
+def saved(read_tree):
+    """The copies, by the path of their original."""
+    return sorted(
+        (path.rpartition(".")[0], data) for path, data in read_tree(Path("out/.opgen-saved")).items()
+    )
 
 
-@pytest.mark.parametrize("has_record", [True, False])
-def test_replacing_an_edited_file_is_announced_but_fails_no_strict_run(opgen, generate, has_record):
+@pytest.mark.parametrize("kind", ["replaced-edit", "foreign-file"])
+def test_somebodys_work_stops_the_run_and_is_saved_if_that_is_waived(opgen, generate, read_tree, kind):
+    path = Path("out", COMMON, "add.h")
+    path.parent.mkdir(parents=True)
+    fresh = generate("out" if kind == "replaced-edit" else "fresh")[1]
+    path.write_text("// Mine.\n")
+    before = read_tree(Path("out"))
+
+    result = opgen("generate", "--out=out", "ops")
+    assert (result.status, warned_of(result, kind)) == (1, {str(path)})
+    assert read_tree(Path("out")) == before
+
+    for text in ("// Mine.\n", "// Mine again.\n"):
+        path.write_text(text)
+        result = opgen("generate", f"--allow={kind}", "--allow=replaced-edit", "--out=out", "ops")
+        assert result.stdout.endswith(", 1 saved in .opgen-saved\n")
+        assert path.read_bytes() == fresh[f"{COMMON}/add.h"]
+    assert saved(read_tree) == [(f"{COMMON}/add.h", text) for text in (b"// Mine again.\n", b"// Mine.\n")]
+
+
+def test_a_generated_file_that_is_not_on_record_is_saved_before_it_is_replaced(opgen, generate, read_tree):
     _, before = generate()
-    Path(f"out/{COMMON}/add.h").write_bytes(before[f"{COMMON}/add.h"] + b"// Mine.\n")
-    if not has_record:
-        os.remove(f"out/{RECORD}")
-    result = opgen("generate", "--strict", "--out=out", "ops")
-    assert result.status == 0
-    assert result.stderr.startswith(f"out/{COMMON}/add.h:1:1: warning: this generated file ")
-    assert result.stderr.count("[replaced-edit]\n") == 1
-    assert generate()[1] == before
+    edited = before[f"{COMMON}/add.h"] + b"// Mine.\n"
+    Path(f"out/{COMMON}/add.h").write_bytes(edited)
+    os.remove(f"out/{RECORD}")
+    result = opgen("generate", "--out=out", "ops")
+    assert (result.status, warned_of(result, "replaced-edit")) == (0, {f"out/{COMMON}/add.h"})
+    assert saved(read_tree) == [(f"{COMMON}/add.h", edited)]
+    assert generate()[1].items() > before.items()
 
 
 @pytest.mark.parametrize(
@@ -174,6 +216,7 @@ def test_a_single_output_replaces_only_its_earlier_self(opgen, read_tree, header
     command = ("kernel-meta", "--desc=sgd_step.info", "--meta=sgd_step_meta.json")
     assert opgen(*command, "--header=old.h").status == 0
     assert "namespace" in Path("old.h").read_text()
+    assert [*read_tree(Path(".opgen-saved")).values()] == [b"// Generated by opgen from an older kernel.\n"]
     before = read_tree(Path())
     assert opgen(*command, f"--header={header}").stderr.startswith(f"{header}:1:1: error: {message}")
     assert read_tree(Path()) == before

@@ -94,7 +94,7 @@ def test_spelling(generate, expected, parser, name):
 
 def test_an_ascii_locale_a_non_latin_path_and_a_pyyaml_without_libyaml(expected, read_tree, tmp_path):
     folder = write(tmp_path / "算子 é", OP.encode(), DOC.encode())
-    (folder / "пусто_op.yaml").touch()
+    (folder / "пусто_doc.yaml").touch()
     environment = {
         "PYTHONPATH": str(ROOT / "tools"),
         "LC_ALL": "C",
@@ -106,7 +106,7 @@ def test_an_ascii_locale_a_non_latin_path_and_a_pyyaml_without_libyaml(expected,
 
     result = subprocess.run(command, cwd=tmp_path, env=os.environ | environment, capture_output=True)
 
-    assert result.stderr.decode() == "算子 é/пусто_op.yaml:1:1: warning: the file is empty [empty-file]\n"
+    assert result.stderr.decode() == "算子 é/пусто_doc.yaml:1:1: warning: the file is empty [empty-file]\n"
     assert read_tree(tmp_path / "出") == expected
 
 

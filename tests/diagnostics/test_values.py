@@ -14,14 +14,14 @@ DOUBTFUL = (
 
 @pytest.fixture
 def dump(opgen, tmp_path):
-    """Gives the op, if a strict run takes it, and the messages without their places."""
+    """Gives the op, if a run takes it, and the messages without their places."""
 
     def dump(args="x: {dtype: tensor}", more=""):
         lines = "".join(f"    {line}\n" for line in args.split("\n"))
         (tmp_path / "f_op.yaml").write_text(
             f"f:\n  args:\n{lines}  returns: {{y: {{dtype: tensor}}}}\n  {more}\n"
         )
-        result = opgen("dump", "--strict", tmp_path)
+        result = opgen("dump", tmp_path)
         op = None if result.status else json.loads(result.stdout)["f"]
         return op, [line.split(": ", 1)[1] for line in diagnostics(result)]
 
@@ -68,7 +68,7 @@ def test_a_default_that_contradicts_its_type(dump, dtype, default, message):
         ("tensor", "0", "0", True),
     ],
 )
-def test_a_default_that_a_strict_run_takes(dump, dtype, default, value, is_doubtful):
+def test_a_default_that_is_taken(dump, dtype, default, value, is_doubtful):
     op, messages = dump(f"x:\n  dtype: {dtype}\n  default: {default}")
     assert (op["args"][0]["default"], messages) == (value, [DOUBTFUL.format(dtype)] * is_doubtful)
 
@@ -83,7 +83,7 @@ def test_yamls_null_is_none_for_a_backend(dump, spelling):
 )
 def test_a_backend_that_is_probably_meant_otherwise(dump, value, said):
     op, (message,) = dump(more=f"dispatch: {{GPU: {value} }}")
-    assert op["dispatch"]["unimplemented"] == []
+    assert op is None
     assert said in message and message.endswith("[doubtful-value]")
 
 

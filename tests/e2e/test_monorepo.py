@@ -69,7 +69,7 @@ def test_a_static_library_has_no_symbol_twice(workspace, strict):
     symbols = subprocess.check_output(
         ["nm", "--demangle", "--defined-only", "bazel-bin/libstatic.a"], cwd=workspace.root, text=True
     )
-    for name in ("PyBoostOpExecute::GetInstance()", "ops::gTripleFuncImpl", "ops::NegateInferShape("):
+    for name in ("PyBoostOpExecute::GetInstance()", "ops::gTripleFuncImpl", "ops::TripleInferShape("):
         assert len(re.findall(rf" [VW] mindspore::\S*{re.escape(name)}(?!::)", symbols)) > 1
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.bazel import having
+from harness.bazel import Workspace, having
 from harness.manual import commands_in, files_in
 from harness.paths import ROOT
 from harness.rebuild import Cost
@@ -19,6 +19,7 @@ from harness.scratch import copy_sources
 from opgen import __version__
 
 PAGE = "docs/getting-started.md"
+REAL_FILES = "docs/mindspore-op-files.md"
 SETUP = "docs/bazel.md"
 OPS = ["negate", "triple", "twice"]
 INTERPRETER = Path(sys.executable).resolve()
@@ -26,6 +27,16 @@ INTERPRETER = Path(sys.executable).resolve()
 
 def assert_computes(stranger, *flags):
     assert "\n-6 12\n" in stranger.run("test", "//:smoke_test", "--test_output=all", *flags).stdout
+
+
+def follow(stranger, commands):
+    assert commands
+    for command, expected in commands:
+        program, *arguments = shlex.split(command)
+        if program == "bazel":
+            assert stranger.run(*arguments).stdout == expected
+        else:
+            assert subprocess.check_output([program, *arguments], cwd=stranger.root, text=True) == expected
 
 
 def generated_afresh(stranger, *flags):
@@ -86,12 +97,34 @@ def test_getting_started_does_what_it_says(stranger, release):
     stranger.hold(files | {"WORKSPACE.bzlmod": ""})
     commands = commands_in(PAGE)
     assert len(commands) == 3
-    for command, expected in commands:
-        program, *arguments = shlex.split(command)
-        if program == "bazel":
-            assert stranger.run(*arguments).stdout == expected
-        else:
-            assert subprocess.check_output([program, *arguments], cwd=stranger.root, text=True) == expected
+    follow(stranger, commands)
+
+
+@pytest.mark.full
+def test_the_page_on_mindspores_op_files_does_what_it_says(stranger, corpus, tmp_path):
+    source = corpus / "mindspore-2.4"
+    files = {path: stranger.smoke[path] for path in (".bazelrc", "WORKSPACE.bzlmod")} | files_in(REAL_FILES)
+    files["MODULE.bazel"] = (
+        'bazel_dep(name = "rules_cc", version = "0.2.17")\nbazel_dep(name = "rules_opgen")\n'
+        f'local_path_override(module_name = "rules_opgen", path = "{ROOT}")\n'
+    )
+    files |= {f"ops/{path.relative_to(source)}": path.read_text("utf-8") for path in source.rglob("*.yaml")}
+    stranger.hold(files)
+
+    refusal = stranger.run("build", "//ops:sources", check=False).stderr
+    (pasted,) = re.findall(r"give the target:\n\n(.*?\n)\n", refusal, re.DOTALL)
+    files["ops/BUILD.bazel"] = files["ops/BUILD.bazel"].replace("    # Paste here.\n", pasted)
+    stranger.write("ops/BUILD.bazel", files["ops/BUILD.bazel"])
+    follow(stranger, commands_in(REAL_FILES))
+    assert "//ops:test" in stranger.run("test", "//ops:test").stdout
+
+    with Workspace(tmp_path / "second", tmp_path / "output") as second:
+        for path, text in (files | {".bazelrc": stranger.read(".bazelrc")}).items():
+            second.write(path, text)
+        actions = second.build("//ops:sources", "//ops:test")
+        assert len(having("OpgenGenerate", actions)) > 500
+        assert [action for action in actions if not action.cache_hit] == []
+        assert "(cached) PASSED" in second.run("test", "//ops:test").stdout
 
 
 @pytest.mark.full

@@ -40,7 +40,13 @@ def test_every_schema_of_the_corpus(dump, write, corpus, native_functions):
     schemas = json.loads((corpus / "executorch/schemas.json").read_text())
     assert len(schemas) == 203
     assert (
-        dump("--show=schemas", native_functions, write("ops.yaml", [{"op": op} for op in schemas])) == schemas
+        dump(
+            "--show=schemas",
+            "--allow=no-kernels",
+            native_functions,
+            write("ops.yaml", [{"op": op} for op in schemas]),
+        )
+        == schemas
     )
 
 
@@ -62,7 +68,8 @@ def test_schemas_that_pytorch_derives(dump, write):
         "shatter.out(Tensor self, *, Tensor(a!)[] out) -> ()",
     ]
     ops = write("ops.yaml", [{"op": schema.partition("(")[0]} for schema in schemas])
-    assert list(dump("--show=schemas", write("native_functions.yaml", ATEN), ops).values()) == schemas
+    aten = write("native_functions.yaml", ATEN)
+    assert list(dump("--show=schemas", "--allow=no-kernels", aten, ops).values()) == schemas
 
 
 # Each argument has the dtype of its initial: a is 1, b is 2, and so on.
@@ -119,7 +126,7 @@ def test_dispatch_names_the_fallback_of_an_entry_without_kernels(dump, write, ke
 
 def test_dispatch_gives_way_to_the_kernels_of_another_file(dump, write):
     entry = {"func": "demo::count_above(Tensor x, float limit) -> int", "dispatch": {"CPU": "for_pytorch"}}
-    assert dump("--strict", EXAMPLE, write("custom_ops.yaml", [entry])) == dump(EXAMPLE)
+    assert dump(EXAMPLE, write("custom_ops.yaml", [entry])) == dump(EXAMPLE)
 
 
 def test_the_order_of_the_files_changes_no_byte(generate, write):

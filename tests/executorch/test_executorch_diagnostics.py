@@ -110,7 +110,7 @@ CATALOGUE = {
     "dispatch without the CPU": (
         "- func: f() -> ()\n  dispatch: {CUDA: k}",
         [
-            "1:9: warning: 'aten::f' has no 'kernels', and no CPU kernel in 'dispatch', "
+            "1:9: error: 'aten::f' has no 'kernels', and no CPU kernel in 'dispatch', "
             "so nothing is registered [no-kernels]"
         ],
     ),
@@ -154,8 +154,8 @@ CATALOGUE = {
     "unknown key": (
         edit("kernels", "kernles"),
         [
-            "1:9: warning: 'demo::f.out' has no 'kernels', so nothing is registered [no-kernels]",
-            "4:3: warning: unknown key 'kernles'; did you mean 'kernels'? [unknown-key]",
+            "1:9: error: 'demo::f.out' has no 'kernels', so nothing is registered [no-kernels]",
+            "4:3: error: unknown key 'kernles'; did you mean 'kernels'? [unknown-key]",
         ],
     ),
     "too many keys": (
@@ -213,8 +213,8 @@ def test_an_op_entry_without_native_functions(run):
 
 
 def test_a_kernel_file_with_the_name_of_pytorchs(run):
-    assert diagnostics(run("check", "--strict", native_functions=SOUND)) == [
-        "native_functions.yaml:4:3: warning: a file of this name gives only schemas; "
+    assert diagnostics(run("check", native_functions=SOUND)) == [
+        "native_functions.yaml:4:3: error: a file of this name gives only schemas; "
         "rename it to have its 'kernels' registered [skipped-file]"
     ]
 

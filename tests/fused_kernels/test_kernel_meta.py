@@ -190,7 +190,7 @@ CATALOGUE = {
     "repeated key": (
         {"meta": '{"a": 1, "a": 2}'},
         [
-            "sgd_step_meta.json:1:10: warning: key 'a' is repeated [repeated-key]",
+            "sgd_step_meta.json:1:10: error: key 'a' is repeated [repeated-key]",
             "sgd_step_meta.json:1:2: note: this one is ignored",
         ],
     ),

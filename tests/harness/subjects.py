@@ -15,11 +15,9 @@ HOOKED = [path[len("kernels/"):-len(".cc")] for path in glob(["kernels/*.cc"], a
 op_library(
     name = "ops",
     srcs = glob(["*_op.yaml", "infer/*_op.yaml"]),
-    aclnn_config = "aclnn_config.yaml",
     docs = glob(["doc/*_doc.yaml"]),
     hooks = [":%s_kernel" % op for op in HOOKED],
-    strict = False,
-    # op_names
+    # advice
 )
 
 [pyboost_hook(name = op + "_kernel", op = op, srcs = ["kernels/%s.cc" % op]) for op in HOOKED]
@@ -90,7 +88,7 @@ def add_consumers(workspace, subject):
 
 
 def add_real_ops(workspace, corpus):
-    """Copies the files unedited, and pastes the `op_names` that the first build's error prints."""
+    """Copies the files unedited, and pastes the attributes that the first build's error prints."""
     source, package = Path(corpus, "mindspore-2.4"), REAL_OPS.package
     for path in [source / "aclnn_config.yaml", *source.glob("yaml/**/*.yaml")]:
         # Not copytree, which would keep a read-only corpus read-only.
@@ -101,6 +99,6 @@ def add_real_ops(workspace, corpus):
     workspace.write(f"{package}/BUILD.bazel", _CORPUS_BUILD)
 
     error = workspace.run("build", f"//{package}:ops", check=False).stderr
-    advice = re.search(r"^    op_names = \{\n.*?^    \},\n", error, re.DOTALL | re.MULTILINE)
+    advice = re.search(r"^    allow = \[\n.*?^    \},\n", error, re.DOTALL | re.MULTILINE)
     assert advice, error[-4000:]
-    workspace.write(f"{package}/BUILD.bazel", _CORPUS_BUILD.replace("    # op_names\n", advice[0]))
+    workspace.write(f"{package}/BUILD.bazel", _CORPUS_BUILD.replace("    # advice\n", advice[0]))

@@ -20,7 +20,7 @@ op_library(
     name = "ops",
     srcs = OP_FILES,
     aclnn_config = "aclnn_config.yaml",
-    strict = False,
+    allow = ["unused-entry"],  # The table misspells some ops, which matters once their `dispatch` changes.
     templates = glob(["*.j2"], allow_empty = True),
 )
 

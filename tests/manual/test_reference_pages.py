@@ -9,7 +9,7 @@ import rules_reference
 from harness.manual import files_in
 from harness.paths import ROOT
 from opgen import sources, yaml_loader
-from opgen.diagnostics import WARNING_KINDS
+from opgen.diagnostics import REMARKS, SLIPS
 from opgen.mindspore import op_checks, reader, values
 
 YAML_PAGE = (ROOT / "docs/yaml.md").read_text(encoding="utf-8")
@@ -40,8 +40,9 @@ def test_the_example_of_the_yaml_page_is_sound(opgen, tmp_path):
 def test_the_yaml_page_has_every_key_warning_and_limit():
     keys = [key for name, keys in vars(reader).items() if name.endswith("_KEYS") for key in keys]
     assert [key for key in keys if not re.search(f"`{key}[`:]", YAML_PAGE)] == []
-    warnings, limits = YAML_PAGE.partition("## Warnings")[2].split("## Limits")
-    assert dict(re.findall(r"(?m)^\| `(.*?)` \| (.*) \|$", warnings)) == WARNING_KINDS
+    warnings, limits = YAML_PAGE.partition("## Errors and warnings")[2].split("## Limits")
+    tables = warnings.split("| Remark |")
+    assert [dict(re.findall(r"(?m)^\| `(.*?)` \| (.*) \|$", table)) for table in tables] == [SLIPS, REMARKS]
     assert [int(number.replace(",", "")) for number in re.findall(r"\| ([\d,]+)", limits)] == [
         sources.MAX_FILE_BYTES >> 20,
         yaml_loader.MAX_NODES,
@@ -62,6 +63,7 @@ def test_the_rule_reference_is_fresh():
 def test_the_rule_reference_describes_every_public_attribute():
     page = rules_reference.page()
     assert (
-        "| `strict` | boolean | `True` | Whether warnings are errors. |" in page.partition("## op_library")[2]
+        "| `strict` | boolean | `False` | Whether every warning is an error. |"
+        in page.partition("## op_library")[2]
     )
     assert re.findall(r"(?m)^.*\|  \|$", page) == []

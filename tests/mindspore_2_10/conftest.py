@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from harness.bazel import Workspace
+from harness.paths import CORPUS_SLIPS
 from harness.scratch import copy_sources
 
 _WHERE = "import importlib.util; print(importlib.util.find_spec('mindspore').origin)"
@@ -37,7 +38,7 @@ def wheel(mindspore_python):
 def replaceable_ops(opgen, corpus, wheel):
     """MindSpore 2.7's ops, as `dump` gives them, that `check` lets replace the wheel's."""
     folder = corpus / "mindspore-2.7/yaml"
-    ops = json.loads(opgen("dump", "--target=mindspore-2.10", folder).stdout)
+    ops = json.loads(opgen("dump", "--target=mindspore-2.10", *CORPUS_SLIPS, folder).stdout)
     flags = [
         "--target=mindspore-2.10",
         "--format=json",

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from harness.paths import ROOT
+from harness.paths import CORPUS_SLIPS, ROOT
 
 pytestmark = pytest.mark.full
 
@@ -76,7 +76,7 @@ def verdict(ours, theirs):
 def test_call_signatures_against_the_wheels_headers(generate, corpus, wheel):
     """The corpus is three releases older than the wheel, so some of its ops have changed."""
     folder = wheel / "include/mindspore/ccsrc/include/pynative/utils/pyboost/auto_generate"
-    headers = generate(corpus / "mindspore-2.7").glob("include/custom_ops/pyboost/*.h")
+    headers = generate(corpus / "mindspore-2.7", *CORPUS_SLIPS).glob("include/custom_ops/pyboost/*.h")
     verdicts = {header.stem: verdict(header, folder / header.name) for header in headers}
     assert verdicts.pop("normal_float_tensor") == "other types"  # Its `mean` became a number.
     assert Counter(verdicts.values()) == {"equal": 462, "one more argument": 30, "no class in the wheel": 31}

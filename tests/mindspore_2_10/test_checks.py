@@ -114,6 +114,6 @@ def test_a_clash_is_refused_unless_the_op_replaces_or_has_a_prefix(run, tmp_path
 )
 def test_an_op_that_no_extension_can_have(run, old, new, message):
     text = OP.replace(old, new)
-    results = [run("check", text), run("generate", text, "--strict"), run("generate", text)]
-    assert [result.status for result in results] == [1, 1, 0]
+    results = [run("check", text), run("generate", text)]
+    assert [result.status for result in results] == [1, 1]
     assert all(message in result.stderr for result in results)

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness.paths import ROOT
+from harness.paths import CORPUS_SLIPS, ROOT
 
 EXAMPLE = ROOT / "examples/mindspore_extension"
 
@@ -97,7 +97,7 @@ def test_bad_module_names(opgen, tmp_path, module):
 
 @pytest.mark.parametrize(("folder", "count"), [("mindspore-2.7", 745), ("mindspore-custom-ops", 37)])
 def test_the_corpus_gives_op_defs_and_valid_python(generate, corpus, folder, count):
-    out = generate(corpus / folder)
+    out = generate(corpus / folder, *CORPUS_SLIPS)
     assert len(list(out.glob("src/*/op_def.cc"))) == count
     assert sum(isinstance(node, ast.ClassDef) for node in definitions(out).values()) == count
     assert definitions(out, "pyi").keys() <= definitions(out).keys()

@@ -1,12 +1,18 @@
 import pytest
 
-from harness.paths import ROOT
+from harness.paths import CORPUS_SLIPS, ROOT
 
 
 @pytest.fixture(scope="session")
 def generated_corpus(opgen, corpus, tmp_path_factory):
     source, out = corpus / "mindspore-2.4", tmp_path_factory.mktemp("corpus")
-    result = opgen("generate", f"--out={out}", f"--aclnn_config={source}/aclnn_config.yaml", source / "yaml")
+    result = opgen(
+        "generate",
+        *CORPUS_SLIPS,
+        f"--out={out}",
+        f"--aclnn_config={source}/aclnn_config.yaml",
+        source / "yaml",
+    )
     assert result.status == 0, result.stderr
     return out
 

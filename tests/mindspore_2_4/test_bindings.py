@@ -27,7 +27,9 @@ def load(name, path):
 
 def build(opgen, out, *, flags=(), defines=()):
     """Makes one extension module of the sources that MindSpore's CMake build finds, bar the op classes."""
-    result = opgen("generate", f"--out={out}", "--backends=", *flags, HERE / "sample.yaml")
+    result = opgen(
+        "generate", f"--out={out}", "--backends=", "--allow=ignored-flag", *flags, HERE / "sample.yaml"
+    )
     assert result.status == 0, result.stderr
     sources = [path for name in ("ops", "backend", "_c_expression") for path in LIBRARIES[name].files(out)]
     (out / "generated_sources.h").write_text("".join(f'#include "{path}"\n' for path in sources))

@@ -13,6 +13,7 @@ import pytest
 
 from harness.mindspore_checkout import HOW_TO_OPT_IN, named_checkout
 from harness.mindspore_libraries import LIBRARIES
+from harness.paths import CORPUS_SLIPS
 
 CHECKOUT = named_checkout()
 pytestmark = pytest.mark.skipif(CHECKOUT is None, reason=HOW_TO_OPT_IN)
@@ -52,7 +53,7 @@ def run(*command, cwd):
 
 def generate(opgen, out, *flags):
     inputs = (f"--aclnn_config={CHECKOUT.aclnn_config}", CHECKOUT.op_files, SAMPLE)
-    result = opgen("generate", f"--out={out}", *flags, *inputs)
+    result = opgen("generate", f"--out={out}", *CORPUS_SLIPS, *flags, *inputs)
     assert result.status == 0, result.stderr
     return out
 

@@ -9,7 +9,7 @@ import types
 
 import pytest
 
-from harness.paths import ROOT
+from harness.paths import CORPUS_SLIPS, ROOT
 
 PACKAGE = "mindspore.ops.auto_generate"
 
@@ -91,7 +91,7 @@ def call_everything(ops, inner, extended):
 
 
 def test_every_wrapper_of_the_corpus_reaches_its_op(opgen, corpus, generated_corpus, load):
-    ops = json.loads(opgen("dump", corpus / "mindspore-2.4/yaml").stdout)
+    ops = json.loads(opgen("dump", *CORPUS_SLIPS, corpus / "mindspore-2.4/yaml").stdout)
     assert call_everything(ops, *load(generated_corpus)) == (51, 43)
 
 

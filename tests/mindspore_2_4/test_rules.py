@@ -107,17 +107,65 @@ def test_the_error_for_misnamed_files_can_be_pasted(workspace, package):
     assert {"first.h", "second.h", "fine.h", "y.h"} <= headers and not {"both.h", "z.h"} & headers
 
 
-def test_warnings_are_errors_unless_allowed(workspace, package):
-    here = package(OPS % "", **{"a_op.yaml": op("a", "enable: True, Acsend: A")})
-    result = workspace.run("build", f"{here}:ops", check=False)
-    assert result.returncode == 1
-    assert (
-        "a_op.yaml:4:28: error: unknown key 'Acsend'; did you mean 'Ascend'? [unknown-key]" in result.stderr
+def test_slips_fail_until_the_closing_message_is_pasted_and_remarks_only_if_strict(workspace, package):
+    files = {
+        "a_op.yaml": op("a", "enable: True, Acsend: A"),
+        "b_op.yaml": op("scale"),
+        "b_doc.yaml": "b: {description: Of no op.}",
+        "aclnn_config.yaml": "Scael: aclnnMuls",
+    }
+    build = 'op_library(name = "ops", srcs = glob(["*.yaml"]),\n%s)'
+    here = package(build % 'strict = False, allow = ["empty-file"]', **files)
+    message = workspace.run("build", f"{here}:ops", check=False).stderr
+    assert "a_op.yaml:4:28: error: unknown key 'Acsend'; did you mean 'Ascend'? [unknown-key]" in message
+    pasted = re.search(r"give the target:\n\n(.*?)\n\n", message, re.DOTALL)[1]
+    assert "".join(pasted.split()) == (
+        'allow=["empty-file","unknown-key:a_op.yaml","unused-entry:aclnn_config.yaml",],'
+        'op_names={"b_op.yaml":["scale"],},'
     )
-    package(OPS % "strict = False")
-    assert "a_op.yaml:4:28: warning: unknown key" in workspace.run("build", f"{here}:ops").stderr
-    package(OPS % 'allow = ["unknown-key:a_op.yaml"]')
-    assert "unknown key" not in workspace.run("build", f"{here}:ops").stderr
+    package(build % pasted)
+    assert "b_doc.yaml:1:1: warning: there is no op 'b'" in workspace.run("build", f"{here}:ops").stderr
+    package(build % f"{pasted} strict = True")
+    assert "b_doc.yaml:1:1: error: " in workspace.run("build", f"{here}:ops", check=False).stderr
+
+
+def test_the_aclnn_table_counts_wherever_it_lies_or_the_build_fails(workspace, package):
+    libraries = {
+        "above": 'srcs = ["yaml/a_op.yaml"], strict = True',
+        "beside": 'srcs = [":near/b_op.yaml"]',
+        "selected": 'srcs = select({"//conditions:default": ["near/b_op.yaml"]})',
+        "listed": 'srcs = glob(["near/*.yaml"])',
+        "set_aside": 'srcs = ["near/b_op.yaml"], aclnn_config = "other.yaml"',
+        "of_a_dependency": 'srcs = [], aclnn_config = "other.yaml", deps = [":plain"]',
+        "plain": 'srcs = ["c_op.yaml"]',
+    }
+    rules = 'op_library(name = "{0}", {1})\npyboost_sources(name = "{0}_gen", ops = [":{0}"])\n'
+    files = {"yaml/a_op.yaml": op("a"), "near/b_op.yaml": op("b"), "c_op.yaml": op("c")}
+    files |= {"aclnn_config.yaml": "A: aclnnMine\nZ: aclnnZ", "near/aclnn_config.yml": "B: aclnnMine"}
+    here = package(
+        "".join(rules.format(*item) for item in libraries.items()), **files, **{"other.yaml": "C: aclnnMine"}
+    )
+    sound = list(libraries)[:4]
+    workspace.run("build", *(f"{here}:{name}_gen" for name in sound))
+    for name in sound:
+        (source,) = workspace.root.glob(f"bazel-bin/{here[2:]}/{name}.opgen/**/ascend/**/?.cc")
+        assert "LAUNCH_ACLNN(aclnnMine," in source.read_text()
+    message = workspace.run("build", "-k", f"{here}:set_aside", f"{here}:of_a_dependency", check=False).stderr
+    assert "near/aclnn_config.yml:1:1: error: another aclnn table is named" in message
+    assert "other.yaml:1:1: error: 'C' is a class of a dependency" in message
+
+
+def test_an_empty_only_takes_no_op(workspace, package):
+    here = package(
+        OPS % ""
+        + """
+pyboost_sources(name = "gen", ops = [":ops"], only = [])
+pyboost_cc_library(name = "lib", ops = [":ops"], backend = "cpu", only = [])""",
+        **{"a_op.yaml": op("a")},
+    )
+    workspace.run("build", f"{here}:gen", f"{here}:lib")
+    assert not {"a.h", "a.cc"} & outputs(workspace, f"{here}:gen")
+    assert not [source for source in compiles(workspace, f"{here}:lib") if source.endswith("/a.cc")]
 
 
 def test_ops_of_two_libraries_are_checked_against_each_other(workspace, package):

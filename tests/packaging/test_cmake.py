@@ -164,3 +164,40 @@ def test_a_wrong_call(installed, shell, arguments, message):
     folder = installed("opgen", "cmake-dir").stdout.strip()
     result = shell("cmake", "-S.", "-Bbuild", f"-Dopgen_DIR={folder}", check=False)
     assert result.returncode == 1 and message in " ".join(result.stderr.split())
+
+
+def configured(installed, shell, arguments):
+    """A project that is built in a folder of its sources. Gives the step that keeps it configured."""
+    shell.environment = installed.environment
+    (shell.folder / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(p CXX)\nfind_package(opgen CONFIG REQUIRED)\n"
+        f"add_library(mine INTERFACE)\nopgen_add_library(ops {arguments} RUNTIME mine)\n"
+    )
+    shell("cmake", "-S.", "-Bbuild", "-GNinja")
+    return lambda: shell("ninja", "-Cbuild", "build.ninja", check=False)
+
+
+@pytest.mark.full
+def test_a_search_leaves_out_the_build_folder_and_no_build_loses_an_edit(installed, shell):
+    shutil.copy(EXAMPLES / "executorch/functions.yaml", shell.folder)
+    update = configured(installed, shell, "TARGET executorch YAML .")
+    assert "Configuring done" not in update().stdout
+
+    header = shell.folder / "build/opgen/ops/kernels.h"
+    header.write_text("// Mine.\n")
+    result = update()
+    assert result.returncode and "[replaced-edit]" in result.stdout + result.stderr
+    assert header.read_text() == "// Mine.\n"
+
+
+@pytest.mark.full
+def test_a_table_above_the_op_files_is_watched_and_only_its_slips_fail(installed, shell):
+    shutil.copytree(EXAMPLES / "mindspore/ops", shell.folder / "ops")
+    (shell.folder / "ops/gone_doc.yaml").write_text("gone: {description: A remark fails nothing.}")
+    update = configured(installed, shell, "TARGET mindspore-2.4 YAML ops")
+    (shell.folder / "aclnn_config.yaml").write_text("Scale: aclnnMuls")
+    assert update().returncode == 0
+    assert "aclnnMuls" in next(shell.folder.glob("build/opgen/**/ascend/**/scale.cc")).read_text()
+    (shell.folder / "aclnn_config.yaml").write_text("Scael: aclnnMuls")
+    result = update()
+    assert result.returncode and "--allow=unused-entry:aclnn_config.yaml" in result.stdout + result.stderr

@@ -66,7 +66,7 @@ def test_every_method_of_the_corpus_compiles(workspace, corpus):
         "whole/BUILD.bazel",
         LOAD
         + 'paddle_cc_library(name = "caches", srcs = glob(["*.yaml"]), compat = "op_compat.yaml", shards = 2,'
-        ' allow = ["repeated-key", "unimplemented-method"])\n',
+        ")\n",
     )
     workspace.run("build", "//whole:caches")
     archive = workspace.root / "bazel-bin/whole/libcaches.a"

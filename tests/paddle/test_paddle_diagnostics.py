@@ -75,7 +75,7 @@ CATALOGUE = {
     "missing grad op": (
         edit("backward: mix_grad", "backward: mix_gard"),
         [
-            "5:13: warning: grad op 'mix_gard' is not defined, so 'mix' gets no method; "
+            "5:13: error: grad op 'mix_gard' is not defined, so 'mix' gets no method; "
             "did you mean 'mix_grad'? [missing-grad-op]"
         ],
     ),
@@ -102,7 +102,7 @@ CATALOGUE = {
     **{
         f"forward {difference}": (
             edit(old, new),
-            [f"7:12: warning: 'forward' {difference} [forward-mismatch]", "1:7: note: the op is here"],
+            [f"7:12: error: 'forward' {difference} [forward-mismatch]", "1:7: note: the op is here"],
         )
         for old, new, difference in [
             ("mix (", "max (", "restates 'max', but this is the grad op of 'mix'"),
@@ -130,7 +130,7 @@ CATALOGUE = {
     ),
     "unknown key": (
         edit("backward:", "backwrad:"),
-        ["5:3: warning: unknown key 'backwrad'; did you mean 'backward'? [unknown-key]"],
+        ["5:3: error: unknown key 'backwrad'; did you mean 'backward'? [unknown-key]"],
     ),
     "identical duplicate": (
         SOUND + OP,
@@ -147,7 +147,7 @@ CATALOGUE = {
         SOUND + OP.replace("mix\n", "MIX\n"),
         ["11:7: error: 'MIX' needs the class 'MixOp'", "1:7: note: 'mix' has it already"],
     ),
-    "empty": ("", ["1:1: warning: the file is empty [empty-file]"]),
+    "empty": ("", ["1:1: error: the file is empty [empty-file]"]),
     "tab": (edit("  args", "\targs"), ["2:1: error: a tab indents this line; YAML needs spaces"]),
     "too deep": ("[" * 100, ["1:65: error: nesting is over the limit of 64 levels"]),
 }
@@ -181,31 +181,31 @@ def test_an_attribute_that_is_mutable_only_in_the_grad_op(check, tmp_path):
 
 AXIS = "scalar: {axis: {support_tensor: true}}"
 UNUSED = {
-    f"- {{op: mxi, {AXIS}}}": "1:8: warning: there is no op 'mxi' for this entry; did you mean 'mix'?",
+    f"- {{op: mxi, {AXIS}}}": "1:8: error: there is no op 'mxi' for this entry; did you mean 'mix'?",
     f"- {{op: a, {AXIS}}}\n- {{op: b, {AXIS}}}": (
         "1:8: warning: there is no op 'a' for this entry, nor for 1 more"
     ),
     f"- {{op: mix, backward: mix_gard, {AXIS}}}": (
-        "1:23: warning: there is no op 'mix_gard' for this entry; did you mean 'mix_grad'?"
+        "1:23: error: there is no op 'mix_gard' for this entry; did you mean 'mix_grad'?"
     ),
     f"- {{op: mix}}\n- {{op: mix, {AXIS}}}": (
-        "2:8: warning: only the first entry for 'mix' counts, so 'axis' is no operand"
+        "2:8: error: only the first entry for 'mix' counts, so 'axis' is no operand"
     ),
     "- {op: mix, int_array: {axes: {tensor_name: A}}}": (
-        "1:25: warning: op 'mix' has no attribute 'axes'; did you mean 'axis'?"
+        "1:25: error: op 'mix' has no attribute 'axes'; did you mean 'axis'?"
     ),
 }
 
 
 @pytest.mark.parametrize(("compat", "expected"), UNUSED.items())
-def test_a_compat_entry_that_gives_no_operand_is_named_but_fails_no_strict_run(
-    check, tmp_path, compat, expected
-):
+def test_a_compat_entry_that_gives_no_operand_is_named(check, tmp_path, compat, expected):
     (tmp_path / "op_compat.yaml").write_text(compat)
-    result = check(SOUND, "--strict", "op_compat.yaml")
-    assert (result.status, diagnostics(result)[0]) == (0, f"op_compat.yaml:{expected} [unused-entry]")
+    result = check(SOUND, "op_compat.yaml")
+    assert diagnostics(result)[0] == f"op_compat.yaml:{expected} [unused-entry]"
+    assert result.status == ("error:" in expected)
 
 
-def test_warnings_can_be_made_errors_or_allowed(check):
-    assert check(OP, "--strict").status == 1
-    assert check(OP, "--strict", "--allow=missing-grad-op:ops.yaml").stderr == ""
+def test_the_compat_file_beside_a_named_file_is_read(check, tmp_path):
+    (tmp_path / "op_compat.yaml").write_text(f"- {{op: other, {AXIS}}}\n- {{op: mix_grad, {AXIS}}}")
+    error, _ = diagnostics(check(SOUND))
+    assert "error: attribute 'axis' may be a tensor in 'mix_grad'" in error

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from absl import flags
 
+from opgen import remedies
 from opgen.diagnostics import Diagnostics, Failed, Location, Source, UsageError, did_you_mean, quoted
-from opgen.output import write_files
+from opgen.output import write_action_outputs, write_files
 from opgen.sources import Sources
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 Writer = Callable[[Mapping[str, bytes]], None]
 
-COMMAND_LINE = Location(Source("<command line>"))  # Where a warning about a flag points.
+COMMAND_LINE = Location(Source("<command line>"))  # Where a diagnostic about a flag points.
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Run:
     sources: Sources
     writer: Writer
     printed: list[str] = field(default_factory=list)
+    missing_attributes: list[str] = field(default_factory=list)  # Of a Bazel target, as text to paste.
 
     def print(self, text: str) -> None:
         self.printed.append(text if text.endswith("\n") else text + "\n")
@@ -99,9 +101,9 @@ def flag_values(command: Command) -> flags.FlagValues:
 @functools.lru_cache(maxsize=32)
 def _defined_flags(definers: Sequence[FlagDefiner]) -> flags.FlagValues:
     values = flags.FlagValues()  # type: ignore[no-untyped-call]
-    text = "Silences a KIND of warning, or with KIND:GLOB only in some files"
+    text = "Waives a KIND of error or warning, or with KIND:GLOB only in some files"
     flags.DEFINE_multi_string("allow", [], text, values, module_name=__name__)
-    flags.DEFINE_bool("strict", False, "Makes warnings errors.", values, module_name=__name__)
+    flags.DEFINE_bool("strict", False, "Makes every warning an error.", values, module_name=__name__)
     flags.DEFINE_enum(
         "format", "text", ["text", "json"], "How to print diagnostics.", values, module_name=__name__
     )
@@ -128,16 +130,16 @@ def public_flags(values: flags.FlagValues) -> list[flags.Flag[Any]]:
 
 
 def execute(
-    command: Command, arguments: Sequence[str], base: Path = Path(), writer: Writer | None = None
+    command: Command, arguments: Sequence[str], base: Path = Path(), *, is_action: bool = False
 ) -> Result:
-    """Runs `command` on files relative to `base`. Bad input and bad usage become a Result."""
+    """Runs `command` on files relative to `base`, perhaps for Bazel. Bad input and usage become a Result."""
     try:
         values = flag_values(command)
         paths = _parse(values, arguments)
         diagnostics = Diagnostics(values.strict, values.allow)
         _warn_of_ignored_flags(values, diagnostics)
         sources = Sources(diagnostics, base)
-        writer = writer or functools.partial(write_files, inputs=sources.opened)
+        writer = write_action_outputs if is_action else functools.partial(write_files, inputs=sources.opened)
         run = Run(values, paths, diagnostics, sources, writer)
         try:
             with diagnostics.recover():
@@ -152,7 +154,12 @@ def execute(
         report = json.dumps([diagnostic.to_json() for diagnostic in diagnostics], indent=2) + "\n"
     else:
         report = "".join(f"{diagnostic}\n" for diagnostic in diagnostics)
-    return Result(1, stderr=report) if diagnostics.error_count else Result(0, "".join(run.printed), report)
+        waivers = remedies.waivers(diagnostics, sources.opened) if diagnostics.has_failed else []
+        if is_action:
+            report += remedies.as_attributes(waivers, values.allow, run.missing_attributes)
+        else:
+            report += remedies.as_flags(waivers)
+    return Result(1, stderr=report) if diagnostics.has_failed else Result(0, "".join(run.printed), report)
 
 
 def _warn_of_ignored_flags(values: flags.FlagValues, diagnostics: Diagnostics) -> None:
@@ -162,7 +169,7 @@ def _warn_of_ignored_flags(values: flags.FlagValues, diagnostics: Diagnostics) -
                 diagnostics.warn("ignored-flag", COMMAND_LINE, f"--{flag.name} is empty, so it has no effect")
             elif flag.present > 1:
                 message = f"--{flag.name} takes one value, so only {quoted(flag.value)} counts"
-                diagnostics.warn("ignored-flag", COMMAND_LINE, message)
+                diagnostics.warn("ignored-flag", COMMAND_LINE, message, is_slip=False)
 
 
 def _parse(values: flags.FlagValues, arguments: Sequence[str]) -> list[str]:

@@ -11,32 +11,35 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 # Users name kinds in --allow and in BUILD files, so a name never changes.
-_STRICT_KINDS = {
-    "unknown-key": "a key that the format does not have; it is ignored",
-    "repeated-key": "a key that occurs twice in one mapping; the last one counts",
+# A slip makes the output differ from what was plainly meant. It is an error, unless `allow` waives it.
+SLIPS = {
+    "unknown-key": "a key that the format does not have, so it would be ignored",
+    "repeated-key": "a key that occurs twice in one mapping, so only the last would count",
+    "empty-file": "a file that defines nothing",
+    "skipped-file": "a file or linked folder that looks like input, but would not be read",
+    "unused-entry": "an entry of a table that misses the op or the attribute that it is meant for",
+    "doubtful-value": "a value that can be read, but probably not as it was meant",
+    "ignored-flag": "a flag that is empty, as after an unset variable",
+    "unusable-op": "an op that no extension for MindSpore 2.10 can have",
+    "missing-grad-op": "a Paddle op whose `backward` names no entry, so it would get no method",
+    "forward-mismatch": "a Paddle grad op whose `forward` differs from the op that it restates",
+    "no-kernels": "an ExecuTorch entry that registers nothing",
+    "missing-kernel": "a selected ExecuTorch op, or a model's call of it, that is left with no kernel",
+    "foreign-op": "an op of an ExecuTorch selection that another library must register",
+    "replaced-edit": "a generated file that was edited, and would be replaced",
+    "foreign-file": "a file that opgen did not write, and that stands in the place of a generated one",
+}
+# A remark changes no generated code. It is a warning, unless `strict` makes it an error.
+REMARKS = {
     "duplicate-op": "an op that is defined twice, identically; the first one counts",
     "orphan-doc": "a doc for an op that does not exist",
     "malformed-doc": "a doc of the wrong shape; it is ignored",
-    "empty-file": "a file that defines nothing",
-    "missing-grad-op": "a Paddle op whose `backward` names no entry; it gets no method",
     "unimplemented-method": "a generated Paddle method that can only throw",
-    "no-kernels": "an ExecuTorch entry that registers nothing",
-    "unusable-op": "an op that no extension for MindSpore 2.10 can have; `check` and the rules refuse it",
-    "assumed-key": "an ExecuTorch key that was worked out without the op's schema",
-    "missing-kernel": "a selected ExecuTorch op, or a model's call of it, that is left with no kernel",
-    "foreign-op": "an op of an ExecuTorch selection that another library must register",
-}
-# These stay warnings under --strict, because the output may well be right.
-ADVISORY_KINDS = {
+    "assumed-key": "an ExecuTorch key that `check` or `dump` worked out without the op's schema",
     "dropped-op": "an ExecuTorch op that `dtypes` leaves with no kernel, where no ops are selected",
-    "skipped-file": "a file or linked folder that looks like input, but is not read",
-    "unused-entry": "an entry of a table that applies to nothing",
-    "doubtful-value": "a value that can be read, but probably not as it was meant",
-    "forward-mismatch": "a Paddle grad op whose `forward` differs from the op that it restates",
-    "ignored-flag": "a flag that is empty, or that a later one replaces",
-    "replaced-edit": "a generated file that was edited, and is now replaced",
+    "leftover-file": "a file that is no longer generated, and stays because it may hold edits",
 }
-WARNING_KINDS = _STRICT_KINDS | ADVISORY_KINDS
+WARNING_KINDS = SLIPS | REMARKS
 
 # What chat windows, word processors and input methods leave where ASCII was meant.
 LOOKALIKES = {
@@ -178,13 +181,15 @@ class Failed(Exception):
 
 
 class Diagnostics:
-    """Collects what a run has to say. `allow` holds `KIND` or `KIND:GLOB` patterns to keep quiet about."""
+    """Collects what a run has to say. `allow` holds `KIND` or `KIND:GLOB` patterns to waive."""
 
     def __init__(self, strict: bool = False, allow: Sequence[str] = ()) -> None:
         self._strict = strict
         self._allowed = [(kind, glob or "*") for kind, _, glob in (item.partition(":") for item in allow)]
         self._found: dict[tuple[str, int, int, str], Diagnostic] = {}
+        # Only of those without a kind, which leave gaps in what was read. After a slip the input is whole.
         self.error_count = 0
+        self.has_failed = False
         for kind, _ in self._allowed:
             if kind not in WARNING_KINDS:
                 raise UsageError(f"unknown kind of warning '{kind}'{did_you_mean(kind, WARNING_KINDS)}")
@@ -195,29 +200,30 @@ class Diagnostics:
     def error(self, location: Location, message: str, *notes: Note) -> None:
         self.add(Diagnostic("error", location, message, None, notes))
 
-    def warn(self, kind: str, location: Location, message: str, *notes: Note) -> None:
+    def warn(
+        self, kind: str, location: Location, message: str, *notes: Note, is_slip: bool | None = None
+    ) -> None:
+        """Reports what `allow` can waive. The kind says whether it is a slip, unless the caller can tell."""
         assert kind in WARNING_KINDS, kind
-        if not self.allows(kind, location):
-            severity = "error" if self._strict and kind in _STRICT_KINDS else "warning"
-            self.add(Diagnostic(severity, location, message, kind, notes))
+        is_slip = kind in SLIPS if is_slip is None else is_slip
+        self.adopt(Diagnostic("error" if is_slip else "warning", location, message, kind, notes))
 
     def allows(self, kind: str, location: Location) -> bool:
-        """Whether such a warning would be silenced, so that a costly message need not be made."""
+        """Whether such a diagnostic would be waived, so that a costly message need not be made."""
         path = location.source.path
         return any(kind == allowed and _matches(path, glob) for allowed, glob in self._allowed)
 
     def adopt(self, diagnostic: Diagnostic) -> None:
-        """Takes over what a lenient Diagnostics found, and applies `strict` and `allow` to it."""
-        if diagnostic.kind is None:
-            self.add(diagnostic)
-        else:
-            self.warn(diagnostic.kind, diagnostic.location, diagnostic.message, *diagnostic.notes)
+        """Applies `strict` and `allow`, also to what a Diagnostics without them has found."""
+        if diagnostic.kind is None or not self.allows(diagnostic.kind, diagnostic.location):
+            self.add(diagnostic._replace(severity="error") if self._strict else diagnostic)
 
     def add(self, diagnostic: Diagnostic) -> None:
         # Keyed, because a YAML alias brings the same mistake up once for each use.
         at = diagnostic.location
         self._found[at.source.path, at.line, at.column, diagnostic.message] = diagnostic
-        self.error_count += diagnostic.severity == "error"
+        self.error_count += diagnostic.kind is None
+        self.has_failed |= diagnostic.severity == "error"
 
     @contextmanager
     def recover(self) -> Iterator[None]:
@@ -228,6 +234,11 @@ class Diagnostics:
             self.add(error.diagnostic)
 
     def stop_on_errors(self) -> None:
+        if self.has_failed:
+            raise Failed
+
+    def stop_on_gaps(self) -> None:
+        """Goes on after slips, so that one run finds them all."""
         if self.error_count:
             raise Failed
 
@@ -264,6 +275,13 @@ class Vocabulary:
         self._orders: list[list[tuple[str, str]]] = []
 
     def did_you_mean(self, word: str, other_than: str | None = None) -> str:
+        return did_you_mean(word, (name for name in self._near(word) if name != other_than))
+
+    def misspelt_as(self, word: str) -> str | None:
+        """The name that `word` is plainly a misspelling of."""
+        return next((name for name in sorted(self._near(word)) if is_misspelling(word, name)), None)
+
+    def _near(self, word: str) -> set[str]:
         if not self._orders:  # Most runs never ask.
             forwards = sorted((name.lower(), name) for name in self._names)
             self._orders = [forwards, sorted((key[::-1], name) for key, name in forwards)]
@@ -271,4 +289,23 @@ class Vocabulary:
         for order, key in zip(self._orders, (word.lower(), word.lower()[::-1]), strict=True):
             place = bisect.bisect(order, (key,))
             near.update(name for _, name in order[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS])
-        return did_you_mean(word, (name for name in near if name != other_than))
+        return near
+
+
+def is_misspelling(word: str, name: str) -> bool:
+    """Whether they differ by one slip of the finger at most, apart from case and underscores.
+
+    `Sum` and `Sub`, `Cos` and `Acos`, or `Conv2D` and `Conv3D`, are rather two names.
+    """
+    one, other = (text.lower().replace("_", "") for text in (word, name))
+    may_differ_in_a_letter = min(len(one), len(other)) > 3 and one[0] == other[0]
+    if abs(len(one) - len(other)) > 1:
+        return False
+    while one and other and one[0] == other[0]:
+        one, other = one[1:], other[1:]
+    while one and other and one[-1] == other[-1]:
+        one, other = one[:-1], other[:-1]
+    if len(one) == 2:
+        return one == other[::-1]
+    is_one_letter = len(one) < 2 and len(other) < 2 and (one + other).isalpha()
+    return one == other or (is_one_letter and may_differ_in_a_letter)

@@ -33,6 +33,10 @@ class Node:
     def describe(self) -> str:
         raise NotImplementedError
 
+    def equals(self, other: Node) -> bool:
+        """Whether the two are written alike, apart from layout."""
+        raise NotImplementedError
+
     def as_mapping(self, what: str) -> Mapping:
         raise self.mismatch(what, "a mapping")
 
@@ -68,6 +72,9 @@ class Scalar(Node):
     def describe(self) -> str:
         return "empty" if self.is_null else quoted(self.text)
 
+    def equals(self, other: Node) -> bool:
+        return isinstance(other, Scalar) and (self.text, self.plain) == (other.text, other.plain)
+
     def as_text(self, what: str) -> str:
         return super().as_text(what) if self.is_null else self.text
 
@@ -91,6 +98,11 @@ class Sequence(Node):
     def describe(self) -> str:
         return "a list"
 
+    def equals(self, other: Node) -> bool:
+        if not isinstance(other, Sequence) or len(self.items) != len(other.items):
+            return False
+        return all(item.equals(twin) for item, twin in zip(self.items, other.items, strict=True))
+
     def as_list(self, what: str) -> list[Node]:
         return self.items
 
@@ -113,6 +125,11 @@ class Mapping(Node):
 
     def describe(self) -> str:
         return "a mapping"
+
+    def equals(self, other: Node) -> bool:
+        if not isinstance(other, Mapping) or list(self.entries) != list(other.entries):
+            return False
+        return all(value.equals(other.entries[key.text][1]) for key, value in self)
 
     def as_mapping(self, what: str) -> Mapping:
         return self

@@ -6,12 +6,14 @@ import bisect
 import contextlib
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from pathlib import Path
 
 from opgen.diagnostics import Diagnostics, InputError, Location, Source
 
 MAX_FILE_BYTES = 4 << 20
+
+_NOT_FOLLOWED = "a search does not follow this link to a folder; to read its files, name it as a PATH"
 
 
 class Sources:
@@ -29,33 +31,50 @@ class Sources:
         suffixes: tuple[str, ...],
         resembles: Callable[[str], bool] | None = None,
         companions: tuple[str, ...] = (),
+        *,
+        may_matter: Callable[[str], bool] = lambda path: True,
     ) -> list[str]:
         """The files named in `paths`, and those with one of `suffixes` in its folders, each once.
 
-        What else in the folders looks like input gets a warning. `resembles` can tell that of a path too.
-        `companions` are more suffixes to find, whose files do not make a folder worth searching.
+        What else in the folders looks like input is reported, as a slip if it `may_matter`. `resembles` can
+        tell that of a path too. `companions` are more suffixes to find, whose files do not make a folder
+        worth searching.
         """
         found: dict[str, str] = {}
         passed_over: list[str] = []
         for path in paths:
             files = [path]
             if (self.base / path).is_dir():
-                below = sorted(self._walk(path))
-                files = [file for file in below if file.endswith(suffixes + companions)]
-                passed_over += (file for file in below if not file.endswith(suffixes + companions))
-                if not any(file.endswith(suffixes) for file in files):
+                below = sorted(self.walk(path))
+                files = [file for file in below if file.lower().endswith(suffixes + companions)]
+                passed_over += (file for file in below if not file.lower().endswith(suffixes + companions))
+                if not any(file.lower().endswith(suffixes) for file in files):
                     message = f"this folder holds no {_any_of(suffixes)} file"
                     self._diagnostics.error(Location(Source(path)), message)
             for file in files:
                 found.setdefault(os.path.abspath(file), file)
         for path in passed_over:
-            if os.path.abspath(path) not in found and (
-                why := self._doubt(path, suffixes, resembles, found.keys())
-            ):
-                self._diagnostics.warn("skipped-file", Location(Source(path.rstrip("/"))), why)
+            if os.path.abspath(path) in found:
+                continue
+            if path.endswith("/"):
+                if self._hides_input(path, suffixes, found.keys()):
+                    self._skip(path, _NOT_FOLLOWED, may_matter(path))
+            elif is_named(path, suffixes + companions) or (resembles and resembles(path)):
+                advice = f"a search reads only {_any_of(suffixes)}; rename this file, or name it as a PATH"
+                self._skip(path, advice, may_matter(path))
         return list(found.values())
 
-    def _walk(self, folder: str) -> Iterator[str]:
+    def nearby(self, paths: Iterable[str], names: tuple[str, ...]) -> list[str]:
+        """The files of those names beside each of `paths`, and above it as far as the current folder."""
+        top = Path(os.path.abspath(self.base))
+        folders: set[Path] = set()
+        for start in {path if (self.base / path).is_dir() else os.path.dirname(path) for path in paths}:
+            folder = Path(os.path.abspath(top / start))
+            folders.update([folder], (above for above in folder.parents if above.is_relative_to(top)))
+        files = (folder / name for folder in folders for name in names if os.path.isfile(folder / name))
+        return sorted(str(file.relative_to(top) if file.is_relative_to(top) else file) for file in files)
+
+    def walk(self, folder: str) -> Iterator[str]:
         """The files below `folder`. A link to a folder is not followed, and ends in a slash."""
         with os.scandir(self.base / folder) as entries:
             for entry in entries:
@@ -64,32 +83,20 @@ class Sources:
                     continue
                 path = f"{folder.rstrip('/')}/{entry.name}"
                 if entry.is_dir(follow_symlinks=False):
-                    yield from self._walk(path)
+                    yield from () if _is_cmakes(entry.path) else self.walk(path)
                 elif not (entry.is_symlink() and os.path.isdir(entry.path)):
                     yield path
-                elif not entry.name.startswith(
-                    "bazel-"
-                ):  # Bazel's links lead to copies, and to other projects.
+                elif not entry.name.startswith("bazel-"):  # Those lead to copies, and to other projects.
                     yield f"{path}/"
 
-    def _doubt(
-        self,
-        path: str,
-        suffixes: tuple[str, ...],
-        resembles: Callable[[str], bool] | None,
-        found: Set[str],
-    ) -> str | None:
-        """What to say about passing over `path`, if the user may have meant it to be read."""
-        if path.endswith("/"):
-            with contextlib.suppress(OSError):
-                inside = (file for file in self._walk(path) if file.endswith(suffixes))
-                if any(found.isdisjoint((os.path.abspath(file), os.path.realpath(file))) for file in inside):
-                    return (
-                        "a search does not follow this link to a folder; to read its files, name it as a PATH"
-                    )
-        elif path.lower().removesuffix(".txt").endswith(suffixes) or (resembles and resembles(path)):
-            return f"a search reads only {_any_of(suffixes)}; rename this file, or name it as a PATH"
-        return None
+    def _hides_input(self, link: str, suffixes: tuple[str, ...], found: Set[str]) -> bool:
+        with contextlib.suppress(OSError):
+            inside = (file for file in self.walk(link) if file.lower().endswith(suffixes))
+            return any(found.isdisjoint((os.path.abspath(file), os.path.realpath(file))) for file in inside)
+        return False
+
+    def _skip(self, path: str, why: str, is_slip: bool) -> None:
+        self._diagnostics.warn("skipped-file", Location(Source(path.rstrip("/"))), why, is_slip=is_slip)
 
     def whole_path(self, path: str) -> str:
         return path if path.startswith("/") else self._prefix + path
@@ -115,6 +122,17 @@ class Sources:
         """A file that an earlier action wrote, to which the limits on input do not apply."""
         with open(self.whole_path(path), "rb", buffering=0) as file:
             return file.readall().decode()
+
+
+def is_named(path: str, suffixes: tuple[str, ...]) -> bool:
+    """In any case of letters, and with the `.txt` that Notepad adds."""
+    return path.lower().removesuffix(".txt").endswith(suffixes)
+
+
+def _is_cmakes(folder: str) -> bool:
+    """A build folder holds CMake's own YAML, and copies of the inputs."""
+    is_build_folder = os.path.isdir(f"{folder}/CMakeFiles") and not os.path.exists(f"{folder}/CMakeLists.txt")
+    return is_build_folder or os.path.basename(folder) == "CMakeFiles"
 
 
 def _any_of(suffixes: tuple[str, ...]) -> str:

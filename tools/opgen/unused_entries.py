@@ -1,19 +1,24 @@
-"""Warns of a table's entries that name nothing, which is how a misspelt one would otherwise go unnoticed."""
+"""Reports a table's entries that name nothing, which is how a misspelt one would go unnoticed."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from opgen.diagnostics import Diagnostics, Location, Vocabulary, quoted
 
 
-def warn_of_unused_entries(
-    entries: Iterable[tuple[str, Location]], unclaimed: Iterable[str], what: str, diagnostics: Diagnostics
+def report_unused_entries(
+    entries: Iterable[tuple[str, Location]],
+    unclaimed: Mapping[str, str],
+    what: str,
+    diagnostics: Diagnostics,
+    *,
+    slips_only: bool = False,
 ) -> None:
-    """`unclaimed` are the names that have no entry, and `what` says what they are the names of.
+    """`unclaimed` has the names whose code an entry would change, by each way that one might call them.
 
-    A table may serve more ops than one run reads. So only an entry that is close to an unclaimed name gets
-    a warning of its own, and the others share one.
+    A table may serve more ops than one run reads. So only an entry that misspells such a name is a slip, and
+    the others share one remark. `what` says what they are the names of.
     """
     vocabulary = Vocabulary(unclaimed)
     far = []
@@ -21,12 +26,11 @@ def warn_of_unused_entries(
         if diagnostics.allows("unused-entry", at):
             continue
         message = f"there is no {what} {quoted(name)} for this entry"
-        if hint := vocabulary.did_you_mean(name):
-            diagnostics.warn("unused-entry", at, message + hint)
+        if meant := vocabulary.misspelt_as(name):
+            diagnostics.warn("unused-entry", at, f"{message}; did you mean '{unclaimed[meant]}'?")
         else:
             far.append((at, message))
-    if far:
+    if far and not slips_only:
         at, message = far[0]
-        diagnostics.warn(
-            "unused-entry", at, f"{message}, nor for {len(far) - 1} more" if far[1:] else message
-        )
+        more = f", nor for {len(far) - 1} more" if far[1:] else ""
+        diagnostics.warn("unused-entry", at, message + more, is_slip=False)

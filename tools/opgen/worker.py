@@ -17,14 +17,13 @@ from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
 from opgen.command import Result, execute
-from opgen.output import write_action_outputs
 
 
 def perform(arguments: Sequence[str], base: Path = Path()) -> Result:
     try:
         module, _, attribute = arguments[0].partition(":")
         command = getattr(importlib.import_module(f"opgen.{module}"), attribute)
-        return execute(command, arguments[1:], base, write_action_outputs)
+        return execute(command, arguments[1:], base, is_action=True)
     except Exception:  # A bug in one action must not take the others down with the worker.
         return Result(1, stderr=f"opgen: internal error; please report it:\n{traceback.format_exc()}")
 

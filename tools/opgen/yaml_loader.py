@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Container
 from typing import Any
 
 import yaml
@@ -19,6 +20,8 @@ from opgen.sources import locate
 MAX_DEPTH = 64
 MAX_NODES = 200_000  # With every alias counted at its full size.
 MAX_ALIASED_TEXT = 16 << 20
+
+_Entry = tuple[Scalar, Node]
 
 _TOO_DEEP = f"nesting is over the limit of {MAX_DEPTH} levels"
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -32,8 +35,13 @@ _MISREPORTED = re.compile(
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def load_yaml(source: Source, diagnostics: Diagnostics) -> Node | None:
-    """The file's one document, or None, with a warning, if it is empty. Raises InputError."""
+def load_yaml(
+    source: Source, diagnostics: Diagnostics, *, ignored_keys: Container[str] = (), is_table: bool = False
+) -> Node | None:
+    """The file's one document, or None, with a diagnostic, if it is empty. Raises InputError.
+
+    It is no slip to repeat one of `ignored_keys`, on which no output depends, or to leave a table empty.
+    """
     builder = _Builder(source)
     try:
         root = builder.document()
@@ -45,11 +53,13 @@ def load_yaml(source: Source, diagnostics: Diagnostics) -> Node | None:
         raise InputError(builder.position(), "invalid YAML: this number is out of range") from None
     if not source.text.isascii() and (pasted := _pasted_text_error(source, _MISREAD, builder.prose)):
         raise pasted
-    for first, key in builder.repeated:  # Only now, so that a file that is refused costs no more than that.
-        ignored = Note(first.location, "this one is ignored")
-        diagnostics.warn("repeated-key", key.location, f"key {key.describe()} is repeated", ignored)
+    # Only now, so that a file that is refused costs no more than that.
+    for (first, lost), (key, value) in builder.repeated:
+        message, ignored = f"key {key.describe()} is repeated", Note(first.location, "this one is ignored")
+        is_slip = key.text not in ignored_keys and not lost.equals(value)
+        diagnostics.warn("repeated-key", key.location, message, ignored, is_slip=is_slip)
     if root is None or root.is_null:
-        diagnostics.warn("empty-file", Location(source), "the file is empty")
+        diagnostics.warn("empty-file", Location(source), "the file is empty", is_slip=not is_table)
         return None
     return root
 
@@ -61,7 +71,7 @@ class _Builder:
         self._nodes = 0
         self._text = 0
         self._deepest = 0
-        self.repeated: list[tuple[Scalar, Scalar]] = []  # A key, and its next occurrence.
+        self.repeated: list[tuple[_Entry, _Entry]] = []  # An entry, and the next with its key.
         self.prose: list[range] = []  # The later lines of block and quoted text, where anything goes.
 
     def document(self) -> Node | None:
@@ -161,7 +171,7 @@ class _Builder:
                 merged.remove(key.text)
             elif key.text in entries:
                 mapping.repeats.append((entries[key.text][0], key))
-                self.repeated.append(mapping.repeats[-1])
+                self.repeated.append((entries[key.text], (key, value)))
             entries[key.text] = key, value
         return mapping
 

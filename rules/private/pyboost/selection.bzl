@@ -5,10 +5,13 @@ load(":generate.bzl", "GENERATOR_ATTRS", "libraries_of", "pyboost_aspect")
 
 visibility("//...")
 
+_ALL = ["*"]
+
 PYBOOST_ATTRS = GENERATOR_ATTRS | {
     "only": attr.string_list(
-        doc = """The ops to take, with those that their hooks use. An empty list means all of them, unlike in
-`executorch_cc_library`. What depends on such a target keeps its cache hits when other ops change.""",
+        doc = """The ops to take, with those that their hooks use. `[]` takes none. What depends on such a target keeps
+its cache hits when other ops change.""",
+        default = _ALL,
     ),
     "ops": attr.label_list(
         doc = "`op_library` targets.",
@@ -48,8 +51,8 @@ def select_ops(ctx, release, ops, backends, required = []):
             hooks.setdefault(hook.op, []).append(hook)
 
     wanted = ops
-    only = getattr(ctx.attr, "only", [])
-    if only:
+    only = getattr(ctx.attr, "only", _ALL)
+    if only != _ALL:
         for name in only:
             require_op(ops, name, "`only`")
         wanted = _with_callees(only + [name for name in required if name in ops], hooks)

@@ -60,7 +60,7 @@ def load_index(run: Run, paths: Sequence[str]) -> Index:
 
 
 def _find_native_functions(run: Run, paths: Sequence[str]) -> str | None:
-    path = next((path for path in paths if os.path.basename(path) == "native_functions.yaml"), None)
+    path = next((path for path in paths if os.path.basename(path).lower() == "native_functions.yaml"), None)
     if path and (kernels := _KERNELS_KEY.search((source := run.sources.read(path)).text)):
         message = "a file of this name gives only schemas; rename it to have its 'kernels' registered"
         run.diagnostics.warn("skipped-file", locate(source, kernels.start(1)), message)
@@ -114,7 +114,7 @@ def _with_dispatched_kernels(entries: list[Entry], diagnostics: Diagnostics) -> 
                 kernels = (named_kernel(name, "a kernel's name", ()),)
             elif name and name.text not in listed[entry.op]:
                 message = f"{name.quoted} is not registered, as 'kernels' takes the place of 'dispatch'"
-                diagnostics.warn("unused-entry", name.location, message)
+                diagnostics.warn("unused-entry", name.location, message, is_slip=False)
             completed.append(replace(entry, kernels=kernels))
     return completed
 

@@ -33,7 +33,7 @@ _Aliases = dict[str, tuple[_T, ...]]
 
 def read_entries(source: Source, diagnostics: Diagnostics) -> list[Entry]:
     """The file's sound entries. Raises InputError if it is no YAML list at all."""
-    root = load_yaml(source, diagnostics)
+    root = load_yaml(source, diagnostics, ignored_keys={*_PYTORCH_KEYS} - {"dispatch"})
     entries = []
     for node in root.as_list("a kernel file") if root else []:
         errors = diagnostics.error_count

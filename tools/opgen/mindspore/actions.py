@@ -10,12 +10,13 @@ from typing import NamedTuple
 from absl import flags
 
 from opgen.command import PRIVATE, Command, Run
-from opgen.diagnostics import Diagnostic, Diagnostics, Location, Source
+from opgen.diagnostics import Diagnostic, Diagnostics, Location, Note, Source
 from opgen.mindspore import cross_checks
+from opgen.mindspore.aclnn_tables import check_keys, define_aclnn_flag, read_tables
 from opgen.mindspore.cross_checks import Identity
 from opgen.mindspore.manifest import OpNames, names_of, read_manifests, write_manifest
 from opgen.mindspore.reader import read_ops_once
-from opgen.mindspore.tables import read_aclnn_entries, read_docs
+from opgen.mindspore.tables import read_docs
 
 
 class _Summary(NamedTuple):
@@ -64,16 +65,26 @@ def _split(run: Run) -> None:
         for path, declared, out in zip(*[iter(run.paths)] * 3, strict=True)
     ]
     docs = [place for path in run.flags.doc for place in _read(run, path, is_doc=True).places]
-    table = run.flags.aclnn_config
-    entries = read_aclnn_entries(run.sources.read(table), run.diagnostics) if table else []
-    aclnn = {entry.class_name: entry.kernel for entry in entries}
-    run.diagnostics.stop_on_errors()
-    _check_declared_names(files, run.flags.is_part, run.diagnostics)
+    own = [place for file in files for place in file.summary.places]
+    ops = (
+        [*map(Identity.from_json, own)]
+        if run.flags.aclnn_config or run.flags.listed or run.flags.nearby
+        else []
+    )
+    entries = read_tables(run, run.flags.listed, run.flags.nearby, ops)
+    aclnn = {name: entry.kernel for name, entry in entries.items()}
+    run.diagnostics.stop_on_gaps()
+    if not run.flags.is_part:  # Validation would find these too, but only after the others are mended.
+        check_keys(
+            {name: entry.location for name, entry in entries.items()}, ops, run.diagnostics, slips_only=True
+        )
+    _check_declared_names(files, run)
 
     places = {
-        "ops": [place for file in files for place in file.summary.places],
+        "ops": own,
         "docs": docs,
-        "aclnn": {entry.class_name: entry.location.pack() for entry in entries},
+        "aclnn": {name: entry.location.pack() for name, entry in entries.items()},
+        "names_a_table": bool(run.flags.aclnn_config or run.flags.listed),
     }
     outputs = {
         run.flags.names: write_manifest(op for file in files for op in file.summary.ops),
@@ -86,10 +97,11 @@ def _split(run: Run) -> None:
     run.write(outputs)
 
 
-def _check_declared_names(files: list[_OpFile], is_part: bool, diagnostics: Diagnostics) -> None:
+def _check_declared_names(files: list[_OpFile], run: Run) -> None:
     wrong = [file for file in files if sorted(file.declared) != sorted(file.defined)]
     if not wrong:
         return
+    is_part = run.flags.is_part
     ends = Counter(end for file in files for end in _ends(file.path))
     entries = []
     for file in files:
@@ -101,12 +113,12 @@ def _check_declared_names(files: list[_OpFile], is_part: bool, diagnostics: Diag
     first = wrong[0]
     others = f" (and {len(wrong) - 1} more)" if len(wrong) > 1 else ""
     at = Identity.from_json(first.summary.places[0]).location if first.defined else None
-    diagnostics.error(
-        at or Location(Source(first.path)),
-        f"Bazel expected this file{others} to define {_listed(first.declared)}, "
-        f"not {_listed(first.defined)}. {'Add' if is_part else 'Set'} this in the op_library:\n\n"
-        f"    op_names = {{\n{''.join(sorted(entries))}    }},\n",
+    message = (
+        f"Bazel expected this file{others} to define {_listed(first.declared)}, not {_listed(first.defined)}"
     )
+    run.diagnostics.error(at or Location(Source(first.path)), message)
+    comment = "  # Add these to any that it has." if is_part else ""
+    run.missing_attributes.append(f"    op_names = {{{comment}\n{''.join(sorted(entries))}    }},\n")
 
 
 def _listed(names: list[str]) -> str:
@@ -128,6 +140,7 @@ class _Places(NamedTuple):
     ops: list[Identity]
     docs: list[tuple[str, str, Location]]
     aclnn: dict[str, Location]
+    names_a_table: bool
 
 
 @functools.lru_cache(maxsize=64)
@@ -138,6 +151,7 @@ def _read_places(text: str) -> _Places:
         [*map(Identity.from_json, places["ops"])],
         [(name, fingerprint, Location.unpack(place)) for name, fingerprint, place in places["docs"]],
         {name: Location.unpack(place) for name, place in places["aclnn"].items()},
+        places["names_a_table"],
     )
 
 
@@ -157,8 +171,21 @@ def _validate(run: Run) -> None:
     if own:
         docs = (doc for part in own for doc in part.docs)
         cross_checks.check_docs(docs, {op.name for op in ops}, run.diagnostics)
-        cross_checks.check_aclnn_keys(own[0].aclnn, {op.class_name for op in ops}, run.diagnostics)
+        check_keys(own[0].aclnn, ops, run.diagnostics, slips_only=not own[0].names_a_table)
+        _check_dependencies(own, [part for path, part in parts.items() if path not in run.flags.own], run)
     run.write({run.flags.passed: ""})
+
+
+def _check_dependencies(own: list[_Places], others: list[_Places], run: Run) -> None:
+    """A table reaches only the ops of its own library."""
+    own_classes = {op.class_name for part in own for op in part.ops}
+    missed = own[0].aclnn.keys() - own_classes
+    for op in (op for part in others for op in part.ops if op.class_name not in part.aclnn):
+        if op.launches_aclnn and op.class_name in missed:
+            message = f"'{op.class_name}' is a class of a dependency; move this entry to that library's table"
+            run.diagnostics.warn(
+                "unused-entry", own[0].aclnn[op.class_name], message, Note(op.location, "the op is here")
+            )
 
 
 def _define_split_flags(values: flags.FlagValues) -> None:
@@ -166,7 +193,8 @@ def _define_split_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_string("names", None, PRIVATE, values)
     flags.DEFINE_string("places", None, PRIVATE, values)
     flags.DEFINE_multi_string("doc", [], PRIVATE, values)
-    flags.DEFINE_string("aclnn_config", None, PRIVATE, values)
+    flags.DEFINE_multi_string("listed", [], PRIVATE, values)
+    flags.DEFINE_multi_string("nearby", [], PRIVATE, values)
     flags.DEFINE_bool("is_part", False, PRIVATE, values)
 
 
@@ -176,6 +204,6 @@ def _define_validate_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_bool("view_twins", False, PRIVATE, values)
 
 
-SPLIT = Command(PRIVATE, "(OP_FILE =OPS SLICE)...", _split, (_define_split_flags,))
+SPLIT = Command(PRIVATE, "(OP_FILE =OPS SLICE)...", _split, (_define_split_flags, define_aclnn_flag))
 MERGE = Command(PRIVATE, "OUTPUT MANIFEST...", _merge)
 VALIDATE = Command(PRIVATE, "PLACES...", _validate, (_define_validate_flags,))

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from opgen.diagnostics import Diagnostics, Location, Note, Vocabulary, quoted
-from opgen.mindspore.model import BACKENDS, Op
-from opgen.unused_entries import warn_of_unused_entries
+from opgen.mindspore.model import BACKENDS, Backend, Op
 
 
 class Identity(NamedTuple):
@@ -18,6 +17,7 @@ class Identity(NamedTuple):
     class_name: str
     has_view_twin: bool
     has_dispatch: bool
+    launches_aclnn: bool
     prefixes: list[str]
     python_function: str | None
     definition: object
@@ -36,7 +36,23 @@ def identity(op: Op) -> Identity:
     function = op.function_name if callable_from_python else None
     prefixes = [prefix for _, prefix in op.dispatch.prefixes] if op.dispatch else []
     has_dispatch = op.dispatch is not None
-    return Identity(op.name, op.class_name, op.is_view, has_dispatch, prefixes, function, op, op.location)
+    return Identity(
+        op.name,
+        op.class_name,
+        op.is_view,
+        has_dispatch,
+        _launches_aclnn(op),
+        prefixes,
+        function,
+        op,
+        op.location,
+    )
+
+
+def _launches_aclnn(op: Op) -> bool:
+    if op.dispatch is None or op.is_view:
+        return False
+    return Backend.ASCEND not in op.dispatch.unimplemented and not op.dispatch.prefix(Backend.ASCEND)
 
 
 def fingerprint(value: object) -> str:
@@ -104,14 +120,10 @@ def check_docs(
         if name in firsts:
             if firsts[name][0] != text:
                 message = f"{quoted(name)} has a different doc already, so this one is ignored"
-                diagnostics.warn("unused-entry", location, message, Note(firsts[name][1], "that doc is here"))
+                other = Note(firsts[name][1], "that doc is here")
+                diagnostics.warn("unused-entry", location, message, other, is_slip=False)
             continue
         firsts[name] = text, location
         if name not in op_names and not diagnostics.allows("orphan-doc", location):
             message = f"there is no op {quoted(name)} for this doc{vocabulary.did_you_mean(name)}"
             diagnostics.warn("orphan-doc", location, message)
-
-
-def check_aclnn_keys(keys: Mapping[str, Location], classes: set[str], diagnostics: Diagnostics) -> None:
-    unused = ((name, location) for name, location in keys.items() if name not in classes)
-    warn_of_unused_entries(unused, classes - keys.keys(), "class", diagnostics)

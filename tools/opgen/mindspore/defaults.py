@@ -53,7 +53,7 @@ def check_default(arg: Argument, node: Node, diagnostics: Diagnostics) -> None:
         diagnostics.error(node.location, problem)
     elif not _is_accepted(arg, value):
         message = f"this default is not of type {arg.dtype}, so a call that relies on it may be refused"
-        diagnostics.warn("doubtful-value", node.location, message)
+        diagnostics.warn("doubtful-value", node.location, message, is_slip=False)
 
 
 def _contradiction(arg: Argument, value: object, text: str) -> str | None:

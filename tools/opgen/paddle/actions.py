@@ -13,7 +13,9 @@ from opgen.paddle.lowering import Method, lower, shard_methods
 
 
 def _split(run: Run) -> None:
-    methods, attributes = lower(load_library(run, run.paths, run.flags.compat), run.diagnostics)
+    methods, attributes = lower(
+        load_library(run, run.paths, run.flags.compat, run.flags.nearby), run.diagnostics
+    )
     slices = {
         run.flags.members: sorted(method.class_name for method in methods),
         run.flags.attributes: attributes,
@@ -34,6 +36,7 @@ def _generate(run: Run) -> None:
 
 def _define_split_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_multi_string("compat", [], PRIVATE, values)
+    flags.DEFINE_multi_string("nearby", [], PRIVATE, values)
     flags.DEFINE_multi_string("methods", [], PRIVATE, values)
     flags.DEFINE_string("members", None, PRIVATE, values)
     flags.DEFINE_string("attributes", None, PRIVATE, values)

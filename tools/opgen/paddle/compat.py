@@ -9,13 +9,15 @@ from opgen import nodes
 from opgen.diagnostics import Diagnostics, Note, Source, did_you_mean, quoted
 from opgen.paddle.model import Entry, texts
 from opgen.paddle.reader import read_mappings
-from opgen.unused_entries import warn_of_unused_entries
+from opgen.unused_entries import report_unused_entries
 from opgen.words import Word
+from opgen.yaml_loader import load_yaml
 
-_KEYS = (
-    *("op", "backward", "scalar", "int_array", "attrs", "complex_promote", "drop_empty_grad", "extra"),
-    *("get_expected_kernel_type", "inputs", "manual_signature", "outputs"),
+_IGNORED_KEYS = (
+    *("attrs", "complex_promote", "drop_empty_grad", "extra", "get_expected_kernel_type", "inputs"),
+    *("manual_signature", "outputs"),
 )
+_KEYS = ("op", "backward", "scalar", "int_array", *_IGNORED_KEYS)
 _ATTRIBUTE_KEYS = ("data_type", "support_tensor", "tensor_name", "tensors_name")
 
 
@@ -25,7 +27,8 @@ class Compat(NamedTuple):
 
 
 def read_compat(source: Source, diagnostics: Diagnostics) -> Iterator[Compat]:
-    for body in read_mappings(source, diagnostics, _KEYS):
+    root = load_yaml(source, diagnostics, ignored_keys=_IGNORED_KEYS, is_table=True)
+    for body in read_mappings(root, diagnostics, _KEYS):
         with diagnostics.recover():
             op = _current_name(Word.of(body.require("op", "this entry"), "'op'"))
             backward = body.get("backward")
@@ -56,9 +59,9 @@ def _mutable_keys(body: nodes.Mapping, key: str, diagnostics: Diagnostics) -> li
 
 
 def tensor_attributes(
-    table: Sequence[Compat], entries: Mapping[str, Entry | None], diagnostics: Diagnostics
+    table: Sequence[Compat], entries: Mapping[str, Entry | None], diagnostics: Diagnostics, slips_only: bool
 ) -> dict[str, frozenset[str]]:
-    """By op. Warns of each way in which the table can mean an operand and not get one."""
+    """By op. Reports each way in which the table can mean an operand and not get one."""
     firsts: dict[str, tuple[Word, Compat]] = {}
     unknown: list[Word] = []
     for compat in table:
@@ -74,7 +77,8 @@ def tensor_attributes(
             unknown += (name for name in compat.ops if name.text not in entries)
             _check_attribute_names(compat, entries, diagnostics)
     places = ((name.text, name.location) for name in unknown)
-    warn_of_unused_entries(places, entries.keys() - firsts.keys(), "op", diagnostics)
+    unclaimed = {name: name for name in entries if name not in firsts}
+    report_unused_entries(places, unclaimed, "op", diagnostics, slips_only=slips_only)
     return {name: frozenset(compat.tensor_attributes) for name, (_, compat) in firsts.items()}
 
 

@@ -11,6 +11,8 @@ from opgen.paddle.compat import Compat, read_compat, tensor_attributes
 from opgen.paddle.model import Entry, texts
 from opgen.paddle.reader import read_entries
 
+COMPAT_NAMES = ("op_compat.yaml", "op_compat.yml")
+
 # The first op to claim a key of the attribute table wins, so Paddle's own files are read in Paddle's order.
 _FILE_ORDER = ("ops", "backward", "fused_ops", "fused_backward", "static_ops", "static_backward")
 
@@ -26,9 +28,13 @@ class Library:
         return [name for name in texts(op.signature.attributes) if name in listed]
 
 
-def load_library(run: Run, paths: Sequence[str], compat_paths: Sequence[str] = ()) -> Library:
-    """A file in `paths` whose name ends in `compat` counts as one of `compat_paths`."""
+def load_library(
+    run: Run, paths: Sequence[str], compat_paths: Sequence[str], nearby: Sequence[str]
+) -> Library:
+    """A file in `paths` whose name ends in `compat` is one of `compat_paths`. Without any, `nearby` count."""
     compat = dict.fromkeys([*compat_paths, *(path for path in paths if _stem(path).endswith("compat"))])
+    is_named = bool(compat)
+    compat = compat or dict.fromkeys(nearby)
     entries: dict[str, Entry | None] = {}
     table: list[Compat] = []
     unread = dict.fromkeys([*sorted(paths, key=_rank), *compat])
@@ -43,12 +49,12 @@ def load_library(run: Run, paths: Sequence[str], compat_paths: Sequence[str] = (
                         _report_duplicate(first, entry, run.diagnostics)
             del unread[path]
     if unread:  # Every reference into such a file would be reported as well.
-        run.diagnostics.stop_on_errors()
-    return Library(entries, tensor_attributes(table, entries, run.diagnostics))
+        run.diagnostics.stop_on_gaps()
+    return Library(entries, tensor_attributes(table, entries, run.diagnostics, slips_only=not is_named))
 
 
 def _stem(path: str) -> str:
-    return path.rpartition("/")[2].partition(".")[0]
+    return path.rpartition("/")[2].partition(".")[0].lower()
 
 
 def _rank(path: str) -> int:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from opgen.diagnostics import Diagnostics, InputError, Note, Vocabulary, did_you_mean
+from opgen.diagnostics import Diagnostics, InputError, Note, Vocabulary, did_you_mean, is_misspelling
 from opgen.paddle.library import Library
 from opgen.paddle.model import Entry, Forward, Signature, texts
 from opgen.sharding import into_shards
@@ -109,7 +109,8 @@ def _methods(
         class_name = _class_name(variant)
         if not outputs:
             reason = f"the outputs of {grad.name.quoted} are not the gradients of its forward inputs"
-            yield op.name, _unimplemented(name, class_name, op.name, reason, diagnostics)
+            slip = _misspelt_gradient(grad, forward)
+            yield op.name, _unimplemented(name, class_name, slip or op.name, reason, diagnostics, bool(slip))
             continue
         yield op.name, Method(name, class_name, _DIALECT + grad.name.text, inputs, outputs)
         for kernel in op.kernels if len(op.kernels) > 1 else ():
@@ -157,11 +158,22 @@ def _difference(op: Entry, forward: Forward) -> str | None:
     return None
 
 
-def _unimplemented(op: str, class_name: str, at: Word, reason: str, diagnostics: Diagnostics) -> Method:
+def _unimplemented(
+    op: str, class_name: str, at: Word, reason: str, diagnostics: Diagnostics, is_slip: bool = False
+) -> Method:
     diagnostics.warn(
-        "unimplemented-method", at.location, f"the method of {class_name} can only throw: {reason}"
+        "unimplemented-method",
+        at.location,
+        f"the method of {class_name} can only throw: {reason}",
+        is_slip=is_slip,
     )
     return Method(op, class_name, obstacle=reason)
+
+
+def _misspelt_gradient(grad: Entry, forward: Signature) -> Word | None:
+    gradients = [name + "_grad" for name in texts(forward.inputs)]
+    others = (word for word in grad.signature.outputs if word.text not in gradients)
+    return next((word for word in others if any(is_misspelling(word.text, name) for name in gradients)), None)
 
 
 def _tensor_inputs(

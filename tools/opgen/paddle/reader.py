@@ -11,10 +11,13 @@ from opgen.paddle.model import Entry, Forward, Signature
 from opgen.words import MAX_LENGTH, Word
 from opgen.yaml_loader import load_yaml
 
-_ENTRY_KEYS = (
-    *("op", "backward_op", "args", "output", "forward", "backward", "kernel", "inplace", "view", "invoke"),
+_IGNORED_KEYS = (
     *("composite", "data_transform", "infer_meta", "interfaces", "intermediate", "no_need_buffer"),
     *("optional", "python_api", "support_dygraph_mode", "support_tensor", "traits"),
+)
+_ENTRY_KEYS = (
+    *("op", "backward_op", "args", "output", "forward", "backward", "kernel", "inplace", "view", "invoke"),
+    *_IGNORED_KEYS,
 )
 _KERNEL_KEYS = ("func", "backend", "data_type", "force_backend", "layout", "param", "use_gpudnn")
 
@@ -35,7 +38,8 @@ _SPARSE = re.compile(r"\{[^{}]*\bsparse_c(?:oo|sr)\b")
 
 def read_entries(source: Source, diagnostics: Diagnostics) -> Iterator[tuple[str, Entry | None]]:
     """Each entry by name. One with errors is None, so that what refers to it is not blamed as well."""
-    for body in _dense(read_mappings(source, diagnostics, _ENTRY_KEYS), source.path):
+    root = load_yaml(source, diagnostics, ignored_keys=_IGNORED_KEYS)
+    for body in _dense(read_mappings(root, diagnostics, _ENTRY_KEYS), source.path):
         with diagnostics.recover():
             key = "backward_op" if "backward_op" in body else "op"
             name = Word.of(body.require(key, "this entry"), f"'{key}'").identifier("an op's name")
@@ -62,8 +66,7 @@ def _is_sparse_or_string(body: Mapping) -> bool:
     return isinstance(output, Scalar) and "@StringTensor" in output.text
 
 
-def read_mappings(source: Source, diagnostics: Diagnostics, keys: tuple[str, ...]) -> list[Mapping]:
-    root = load_yaml(source, diagnostics)
+def read_mappings(root: Node | None, diagnostics: Diagnostics, keys: tuple[str, ...]) -> list[Mapping]:
     mappings = []
     for node in root.as_list("a Paddle op file") if root else []:
         with diagnostics.recover():

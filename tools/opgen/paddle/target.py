@@ -6,13 +6,17 @@ from absl import flags
 
 from opgen.command import Run
 from opgen.paddle.emit import Emitter, define_include_flag
-from opgen.paddle.library import load_library
+from opgen.paddle.library import COMPAT_NAMES, load_library
 from opgen.paddle.lowering import Lowered, Method, lower, shard_methods
 from opgen.targets import Target
 
 
 def _lowered(run: Run) -> Lowered:
-    return lower(load_library(run, run.sources.find(run.paths, (".yaml", ".yml"))), run.diagnostics)
+    files, nearby = (
+        run.sources.find(run.paths, (".yaml", ".yml")),
+        run.sources.nearby(run.paths, COMPAT_NAMES),
+    )
+    return lower(load_library(run, files, (), nearby), run.diagnostics)
 
 
 def _dump(run: Run) -> object:

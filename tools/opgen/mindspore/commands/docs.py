@@ -11,8 +11,9 @@ from absl import flags
 
 from opgen.command import PRIVATE, Command, Run, define_template_flags
 from opgen.diagnostics import Diagnostics, UsageError
+from opgen.mindspore.aclnn_tables import define_aclnn_flag
 from opgen.mindspore.commands.outline import TEMPLATES, define_release_flags, outline
-from opgen.mindspore.library import Library, define_aclnn_flag, load_library
+from opgen.mindspore.library import Library, load_library
 from opgen.mindspore.model import Op
 from opgen.mindspore.pyboost.bodies import Body
 from opgen.mindspore.reader import read_ops

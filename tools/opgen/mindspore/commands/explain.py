@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from opgen.command import Command, Run, define_template_flags
 from opgen.diagnostics import UsageError, did_you_mean, quoted
-from opgen.mindspore.commands.outline import TEMPLATES, define_release_flags, outline
-from opgen.mindspore.library import define_aclnn_flag, load_library
+from opgen.mindspore.aclnn_tables import define_aclnn_flag
+from opgen.mindspore.commands.outline import TEMPLATES, define_author_flags, outline
+from opgen.mindspore.library import load_library
 from opgen.mindspore.model import Op
 from opgen.mindspore.pyboost.op_files import plan
 
@@ -16,7 +17,7 @@ def _explain(run: Run) -> None:
     if not run.paths:
         raise UsageError("name the op to explain")
     name, *paths = run.paths
-    library = load_library(run, view_twins=False, paths=paths or ["."])
+    library = load_library(run, view_twins=False, paths=paths or ["."], takes_all=False)
     op = _find(name, library.ops)
     found = outline(run, op, library.aclnn)
     files = [file for file in plan(found.lowered) if file.context and not file.is_hook_header]
@@ -34,5 +35,5 @@ COMMAND = Command(
     "Shows a MindSpore op's backends, files and hook signatures.",
     "[--target=T] [--module=NAME] OP [PATH...]",
     _explain,
-    (define_release_flags, define_aclnn_flag, define_template_flags),
+    (define_author_flags, define_aclnn_flag, define_template_flags),
 )

@@ -27,10 +27,11 @@ from opgen.mindspore.pyboost.options import (
     define_prefix_flag,
     options_of,
 )
-from opgen.mindspore.pyboost.release import Release
+from opgen.mindspore.pyboost.release import Options, Release
 
 TEMPLATES = "mindspore/commands"
 
+_DEFAULT_MODULE = "custom_ops"
 _LAUNCHES = {Kind.ACLNN, Kind.KERNEL, Kind.KERNEL_FUNCTION}
 
 
@@ -67,6 +68,26 @@ def define_release_flags(values: flags.FlagValues) -> None:
     define_prefix_flag(values)
 
 
+def define_author_flags(values: flags.FlagValues) -> None:
+    """For the commands that show what to write by hand."""
+    define_release_flags(values)
+    text = (
+        "For an op_library without a `module`: uses opgen/host_kernel.h, whose kernels MindSpore never runs."
+    )
+    flags.DEFINE_bool("host_kernel", False, text, values)
+
+
+def _options(run: Run, release: Release, aclnn: Mapping[str, str]) -> Options:
+    options = options_of(run, aclnn)
+    if "host_kernel" not in run.flags:
+        return options
+    if not run.flags.host_kernel:
+        return options._replace(module=options.module or release.default_module or _DEFAULT_MODULE)
+    if options.module or release.default_module:
+        raise UsageError(f"--host_kernel is for ops of {targets.DEFAULT} that have no module")
+    return options
+
+
 def _chosen_release(run: Run) -> Release:
     release = releases.load(run.flags.target)
     if run.flags.prefix and define_built_in_flags not in targets.load(release.name).define_flags:
@@ -75,8 +96,9 @@ def _chosen_release(run: Run) -> Release:
 
 
 def outline(run: Run, op: Op, aclnn: Mapping[str, str]) -> Outline:
-    options = options_of(run, aclnn)
-    lowered = lower(op, _chosen_release(run), options)
+    release = _chosen_release(run)
+    options = _options(run, release, aclnn)
+    lowered = lower(op, release, options)
     present = lowered.bodies.values()
     customized = {(body.function, body.takes_op): body for body in present if body.kind is Kind.CUSTOMIZE}
     launches = any(body.kind in _LAUNCHES for body in present)

@@ -33,8 +33,12 @@ def selected_backends(run: Run) -> list[Backend]:
     return [name for name in BACKENDS if name in wanted]
 
 
+def takes_all_ops(run: Run) -> bool:
+    return run.flags.ops is None and not run.flags.ops_file
+
+
 def selected_ops(run: Run, ops: Sequence[Op]) -> Sequence[Op]:
-    if run.flags.ops is None and not run.flags.ops_file:
+    if takes_all_ops(run):
         return ops
     known = {op.name for op in ops}
     wanted = set(run.flags.ops or ())
@@ -48,7 +52,7 @@ def selected_ops(run: Run, ops: Sequence[Op]) -> Sequence[Op]:
             elif name:
                 message = f"there is no op {name[:40]!r}{vocabulary.did_you_mean(name)}"
                 run.diagnostics.error(locate(source, match.start()), message)
-    run.diagnostics.stop_on_errors()
+    run.diagnostics.stop_on_gaps()
     if not wanted:
         flag = "--ops_file" if run.flags.ops_file else "--ops"
         raise UsageError(f"{flag} names no op, so all would be left out; without it, all are kept")

@@ -7,13 +7,19 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from opgen.command import FlagDefiner, Run
-from opgen.mindspore.library import Library, define_aclnn_flag, dump_library, load_library
+from opgen.mindspore.aclnn_tables import define_aclnn_flag
+from opgen.mindspore.library import Library, dump_library, load_library
 from opgen.mindspore.model import Backend, Op
 from opgen.mindspore.pyboost import op_files
 from opgen.mindspore.pyboost.lowering import lower
 from opgen.mindspore.pyboost.options import define_module_flag, options_of
 from opgen.mindspore.pyboost.release import Options, Release
-from opgen.mindspore.pyboost.selection import define_selection_flags, selected_backends, selected_ops
+from opgen.mindspore.pyboost.selection import (
+    define_selection_flags,
+    selected_backends,
+    selected_ops,
+    takes_all_ops,
+)
 from opgen.parallel import render_in_parallel
 from opgen.targets import Target
 
@@ -35,28 +41,25 @@ def make_target(
     release: Release,
     *,
     finish: Callable[[Job, Renderer, dict[str, str]], dict[str, str]],
-    check: Callable[[Job, bool], None] = lambda job, is_verdict: None,
+    check: Callable[[Job], None] = lambda job: None,
     define_flags: Sequence[FlagDefiner] = (),
 ) -> Target:
-    """`finish` takes the ops' own files, and gives the whole output.
-
-    `check` adds the release's own checks. Its second argument is true under `opgen check`.
-    """
+    """`finish` takes the ops' own files, and gives the whole output. `check` adds the release's checks."""
 
     def read(run: Run) -> Job:
         backends, options = selected_backends(run), options_of(run, {})
-        library = load_library(run, view_twins=release.layout.has_view_twins)
+        library = load_library(run, view_twins=release.layout.has_view_twins, takes_all=takes_all_ops(run))
         library.ops = list(selected_ops(run, library.ops))
         return Job(run, release, library, options._replace(aclnn=library.aclnn), backends)
 
-    def checked(run: Run, is_verdict: bool = True) -> Job:
+    def checked(run: Run) -> Job:
         job = read(run)
-        check(job, is_verdict)
+        check(job)
         run.diagnostics.stop_on_errors()
         return job
 
     def generate(run: Run) -> dict[str, str]:
-        job = checked(run, is_verdict=False)
+        job = checked(run)
         renderer = run.renderer(*release.layout.templates)
         with_hooks = "hook_headers" in run.flags and run.flags.hook_headers
 

@@ -25,8 +25,8 @@ def define_wheel_flag(values: flags.FlagValues) -> None:
     flags.DEFINE_string("mindspore", None, text, values)
 
 
-def check_job(job: Job, is_verdict: bool) -> None:
-    """`generate` only warns of an op that no extension can have: MindSpore's own op files have some."""
+def check_job(job: Job) -> None:
+    """`allow` can waive an op that no extension can have, as MindSpore's own op files have some."""
     run, wheel = job.run, None
     if run.flags.mindspore:
         wheel = index_wheel(run.sources.base / run.flags.mindspore)
@@ -40,7 +40,7 @@ def check_job(job: Job, is_verdict: bool) -> None:
     def warn(location: Location, message: str) -> None:
         run.diagnostics.warn("unusable-op", location, message)
 
-    check_ops(job.library.ops, job.release, job.options, wheel, run.diagnostics, None if is_verdict else warn)
+    check_ops(job.library.ops, job.release, job.options, wheel, run.diagnostics, warn)
 
 
 def check_ops(
