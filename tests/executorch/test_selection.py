@@ -213,8 +213,10 @@ MISTAKES = {
 @pytest.mark.parametrize(("text", "expected"), MISTAKES.values(), ids=MISTAKES)
 def test_mistakes(check, write, text, expected):
     write("selection.yaml", text)
-    result = check("--strict", "--only_from=selection.yaml")
+    result = check("--only_from=selection.yaml")
     assert (result.status, diagnostics(result)) == (1, [f"selection.yaml:{expected}"])
+    if kind := re.search(r"\[([a-z-]+)\]$", expected):
+        assert check(f"--allow={kind[1]}", "--only_from=selection.yaml").status == 0
 
 
 @pytest.mark.parametrize("text", ["", "# No ops yet.\n", "custom_classes: []\nops:\n  demo::scale.out: {}"])
@@ -257,7 +259,7 @@ def test_an_op_is_suggested_only_for_a_slip(check, write, op, meant):
 
 def test_dtypes_that_leave_an_op_without_a_kernel(check):
     message = "'dtypes' leaves 'demo::best.out' with no kernel; one key needs Float and Long"
-    named = check("--strict", "--only=demo::best.out", "--dtypes=Float")
+    named = check("--only=demo::best.out", "--dtypes=Float")
     assert named.status == 1 and f"error: {message} [missing-kernel]" in named.stderr
     unnamed = check("--dtypes=Float")
     assert unnamed.status == 0 and f"warning: {message} [dropped-op]" in unnamed.stderr
