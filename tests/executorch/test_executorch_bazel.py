@@ -79,7 +79,7 @@ PRUNED = """\
 #error "The wrappers' profiling scopes would be empty."
 #endif
 #include "selected_op_variants.h"
-static_assert(!should_include_kernel_dtype("scale.out", executorch::aten::ScalarType::Double));
+static_assert(should_include_kernel_dtype("scale.out", executorch::aten::ScalarType::Double));
 """
 REGISTRY = """\
 #include <executorch/runtime/kernel/selected_max_kernel_num.h>

@@ -1,6 +1,7 @@
 """Generated code, compiled against ExecuTorch's wheel and run in its runtime."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -32,14 +33,6 @@ def test_a_model_runs_on_the_kernels_of_its_own_selection(generate, write, cxx, 
     assert "MAX_KERNEL_NUM 30\n" in files["executorch/runtime/kernel/selected_max_kernel_num.h"]
 
 
-CALLS = {
-    "add.out": "v1/6;0|6;0|6;0|6;0",
-    "mul.out": "v1/5;0|5;0|5;0|5;0",
-    "embedding.out": "v1/7;0,1|4;0|7;0,1|7;0,1",
-    "gt.Scalar_out": "v1/3;0|11;0|11;0",
-    "rand.out": "v1/15;0|15;0",
-    "neg.out": "default",
-}
 # As ExecuTorch's selective_build.h does it, which the wheel lacks.
 PRUNED_KERNEL = """\
 #include "out/selected_op_variants.h"
@@ -48,36 +41,27 @@ PRUNED_KERNEL = """\
 #include <executorch/runtime/kernel/kernel_runtime_context.h>
 using Type = executorch::aten::ScalarType;
 template <typename T> void compute();
-void add(executorch::runtime::KernelRuntimeContext& context, Type type) {
-  ET_SWITCH_REAL_TYPES(type, context, "add.out", T, [&] { compute<T>(); });
+void kernel(executorch::runtime::KernelRuntimeContext& context, Type type) {
+  ET_SWITCH_REALHBF16_TYPES(type, context, "a_shared_helper.out", T, [&] { compute<T>(); });
 }
 """
 
 
-def test_the_variants_header_keeps_the_dtypes_that_kernels_switch_on(generate, write, cxx, tmp_path):
-    selection = write("selection.yaml", {"et_kernel_metadata": {op: [key] for op, key in CALLS.items()}})
-    generate("--allow=foreign-op", f"--only_from={selection}", EXAMPLE / "functions.yaml")
-    answers = {
-        ("add.out", "Float"): True,
-        ("add.out", "Double"): False,
-        ("sub.out", "Float"): False,
-        ("mul.out", "Half"): True,
-        ("mul.out", "Float"): True,  # Half is computed in it.
-        ("gt.Scalar_out", "Float"): True,  # And so is `integers > 0.5`.
-        ("gt.Scalar_out", "Double"): False,
-        ("op_embedding.out", "Double"): True,  # These two are the names that the portable kernels use.
-        ("randn.out", "BFloat16"): True,
-        ("neg.out", "UInt64"): True,
-        ("unary_ufunc_realhbf16", "Half"): True,
-    }
-    assertions = "".join(
-        f'static_assert(should_include_kernel_dtype("{name}", Type::{dtype}) == {int(answer)});\n'
-        for (name, dtype), answer in answers.items()
-    )
-    write("kernel.cc", PRUNED_KERNEL + assertions)
-    cxx("-Os", "-c", "kernel.cc", *WARNINGS)
-    symbols = run("nm", "-C", tmp_path / "kernel.o").stdout.splitlines()
-    assert [line.split(" U ")[1] for line in symbols if "compute<" in line] == ["void compute<float>()"]
+def test_the_variants_header_leaves_just_the_code_that_a_call_may_reach(generate, write, cxx, tmp_path):
+    schema = "pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)"
+    ops = write("ops.yaml", [{"func": schema, "kernels": [{"kernel_name": "pow_out"}]}])
+    selection = write("selection.yaml", {"et_kernel_metadata": {"pow.Tensor_Scalar_out": ["v1/3;0|3;0|3;0"]}})
+    generate(f"--only_from={selection}", ops)
+    generate("--only=pow.Tensor_Scalar_out", ops, out="unlimited")
+    write("kernel.cc", PRUNED_KERNEL)
+    write("unlimited.cc", PRUNED_KERNEL.replace("out/", "unlimited/"))
+    cxx("-Os", "-c", "kernel.cc", "unlimited.cc", *WARNINGS)
+
+    def computed_in(name):
+        return set(re.findall(r"compute<(.*)>", run("nm", "-C", tmp_path / name).stdout))
+
+    assert computed_in("kernel.o") == {"int", "long", "float", "double"}
+    assert len(computed_in("unlimited.o")) == 9
 
 
 FAILING = """\

@@ -148,6 +148,69 @@ def test_the_registry_keeps_its_default_unless_ops_are_selected(generate):
     assert REGISTRY_SIZE not in generate(OPS)
 
 
+STANDARD_OPS = [
+    {
+        "func": f"{signature}, *, Tensor(a!) out) -> Tensor(a!)",
+        "kernels": [{"kernel_name": f"kernel_{number}"}],
+    }
+    for number, signature in enumerate(
+        [
+            "pow.Tensor_Scalar_out(Tensor self, Scalar exponent",
+            "add.out(Tensor self, Tensor other",
+            "cat.out(Tensor[] tensors",
+            "demo::scale.out(Tensor x, Scalar factor",
+        ]
+    )
+]
+ALWAYS = {"Bool", "Long", "Float", "Double"}
+EVERY_DTYPE = None
+FLOAT_ADD = calls(VECTOR, op="add.out")
+KEPT_DTYPES = {
+    "integer pow computes in Double": (calls("v1/4;0|4;0|4;0", op="pow.Tensor_Scalar_out"), [], ALWAYS),
+    "Half is computed in Float": (calls("v1/5;0|5;0|5;0|5;0", op="add.out"), [], ALWAYS | {"Half"}),
+    "Byte and Char meet in Short": (
+        calls("v1/0;0|1;0|6;0|6;0", op="add.out"),
+        [],
+        ALWAYS | {"Byte", "Char", "Short", "Int"},
+    ),
+    "complex numbers widen": (
+        calls("v1/9;0|7;0|9;0|9;0", op="add.out"),
+        [],
+        ALWAYS | {"ComplexFloat", "ComplexDouble"},
+    ),
+    "a prim op needs no key": (FLOAT_ADD | {"operators": {"sym_size.int": {}}}, [], ALWAYS),
+    "an unusual dtype": (calls("v1/12;0|12;0|12;0|12;0", op="add.out"), [], EVERY_DTYPE),
+    "no key": (calls("default", op="add.out"), [], EVERY_DTYPE),
+    "only": (FLOAT_ADD, ["--only=pow.Tensor_Scalar_out"], EVERY_DTYPE),
+    "all ops": (FLOAT_ADD | {"include_all_operators": True}, [], EVERY_DTYPE),
+    "a key hides a list's dtypes": (calls(VECTOR, op="cat.out"), [], EVERY_DTYPE),
+    "a foreign op may take a list": (calls(VECTOR, op="stack.out"), ["--allow=foreign-op"], EVERY_DTYPE),
+    "an op of one's own": (calls(VECTOR), [], EVERY_DTYPE),
+    "dtypes says what no key does": (calls(VECTOR), ["--dtypes=Half"], ALWAYS | {"Half"}),
+    "dtypes drops none of a call's": (
+        calls("v1/3;0|3;0|3;0") | {"include_all_operators": True},
+        ["--dtypes=Half"],
+        ALWAYS | {"Half", "Int"},
+    ),
+}
+
+
+def kept_dtypes(files):
+    header = files["selected_op_variants.h"]
+    return set(re.findall(r"ScalarType::(\w+)", header)) if "return false" in header else EVERY_DTYPE
+
+
+@pytest.mark.parametrize(("selection", "flags", "expected"), KEPT_DTYPES.values(), ids=KEPT_DTYPES)
+def test_the_dtypes_that_kernels_keep(generate, write, selection, flags, expected):
+    only_from = f"--only_from={write('selection.yaml', selection)}"
+    assert kept_dtypes(generate(only_from, *flags, write("ops.yaml", STANDARD_OPS))) == expected
+
+
+def test_a_model_shows_its_dtypes_without_the_schemas(generate, tmp_path):
+    (tmp_path / "m.pte").write_bytes(MODEL.read_bytes().replace(b"demo::scale", b"aten::stack"))
+    assert kept_dtypes(generate("--allow=foreign-op", f"--only_from={tmp_path}/m.pte", OPS)) == ALWAYS
+
+
 NO_OPERATORS = "error: this selection has no 'operators'; to select no op, write 'operators: {}'"
 MISTAKES = {
     "a kernel file": ("- op: add.out", "1:1: error: a selection must be a mapping, not a list"),

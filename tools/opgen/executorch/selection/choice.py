@@ -11,8 +11,9 @@ from opgen.diagnostics import InputError, Location, Source, UsageError, did_you_
 from opgen.executorch.model import DEFAULT_KEY, DTYPES, Entry, Row
 from opgen.executorch.schema import qualified
 from opgen.executorch.selection import pte
+from opgen.executorch.selection.dtypes import reachable_dtypes
 from opgen.executorch.selection.hints import OpHints
-from opgen.executorch.selection.model import ANY_OP, PRIM_OP_COUNT, Call, Request, Selection, Use, is_prim_op
+from opgen.executorch.selection.model import PRIM_OP_COUNT, Call, Request, Selection, Use, is_prim_op
 from opgen.executorch.selection.operators_yaml import read_operators_yaml
 
 # How each selected op is called. None among the calls stands for any call.
@@ -40,9 +41,13 @@ def select(
     if run.diagnostics.error_count:  # A name may be unknown by mistake.
         return entries, rows, None
     ops = {entry.op: entry for entry in entries}
-    wanted = _wanted(run.flags.only, requests, ops)
-    if wanted is None and dtypes is None and not requests:
+    selects_ops = run.flags.only is not None or bool(requests)
+    if not selects_ops and dtypes is None:
         return entries, rows, None
+    uses = _uses(run.flags.only or [], requests, ops)
+    all_ops = not selects_ops or any(request.all_ops for request in requests)
+    wanted = None if all_ops else _by_op(uses)
+    reachable = reachable_dtypes(uses, all_ops, ops, dtypes)
 
     offered: dict[str, list[Row]] = {}
     for row in rows:
@@ -53,16 +58,13 @@ def select(
         allowed = _of_dtypes(run, own, dtypes, is_named=wanted is not None)
         kept += _choose(run, allowed, wanted[op]) if wanted and allowed else allowed
     if wanted is None:
-        return entries, kept, Selection({ANY_OP: dtypes}, None)
+        return entries, kept, Selection(reachable, None)
 
     foreign = {op: calls for op, calls in wanted.items() if op not in offered and not is_prim_op(op)}
     _report_foreign_ops(run, foreign, ops)
-    selection = Selection(
-        {op: _dtypes_of(calls, dtypes) for op, calls in wanted.items() if not is_prim_op(op)},
-        # Another library registers at most one kernel for each call of a foreign op.
-        PRIM_OP_COUNT + len(kept) + sum(map(len, foreign.values())),
-    )
-    return [entry for entry in entries if entry.op in wanted], kept, selection
+    # Another library registers at most one kernel for each call of a foreign op.
+    registry_size = PRIM_OP_COUNT + len(kept) + sum(map(len, foreign.values()))
+    return [entry for entry in entries if entry.op in wanted], kept, Selection(reachable, registry_size)
 
 
 def _read(run: Run) -> list[Request]:
@@ -85,17 +87,18 @@ def _read_file(run: Run, path: str) -> Request:
     return read_operators_yaml(run.sources.read(path), run.diagnostics)
 
 
-def _wanted(only: list[str] | None, requests: list[Request], ops: dict[str, Entry]) -> _Wanted | None:
-    """None if every op is."""
-    names = [op for op in map(qualified, only or ()) if op in ops or not is_prim_op(op)]
+def _uses(only: list[str], requests: list[Request], ops: dict[str, Entry]) -> list[Use]:
+    names = [op for op in map(qualified, only) if op in ops or not is_prim_op(op)]
     uses = [Use(op, None, _known_op(op, ops).written.location) for op in names]
-    if any(request.all_ops for request in requests) or (only is None and not requests):
-        return None
     overloads: dict[str, list[str]] = {}
     for op in ops:
         overloads.setdefault(op.partition(".")[0], []).append(op)
     for request in requests:
         uses += _with_overloads(request.uses, overloads)
+    return uses
+
+
+def _by_op(uses: list[Use]) -> _Wanted:
     wanted: _Wanted = {}
     for use in uses:
         wanted.setdefault(use.op, {}).setdefault(use.call, use.location)
@@ -172,10 +175,3 @@ def _report_foreign_ops(run: Run, foreign: _Wanted, ops: Collection[str]) -> Non
         elif not run.diagnostics.allows("foreign-op", at):
             message = f"the selection needs '{op}', which no kernel file defines{hints.did_you_mean(op)}"
             run.diagnostics.warn("foreign-op", at, message)
-
-
-def _dtypes_of(calls: Collection[Call | None], limit: frozenset[str] | None) -> frozenset[str] | None:
-    used = frozenset(dtype for call in calls if call for dtype in call.dtypes)
-    if None not in calls:
-        return used
-    return None if limit is None else used | limit

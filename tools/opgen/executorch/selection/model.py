@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from opgen.diagnostics import Location
 
-ANY_OP = ""
-
 # The runtime registers these itself: the namespace executorch_prim, and three ops of ATen.
 PRIM_OP_COUNT = 28
 _ATEN_PRIM_OPS = ("aten::sym_size.int", "aten::sym_numel", "aten::_local_scalar_dense")
@@ -19,10 +17,11 @@ def is_prim_op(op: str) -> bool:
 
 
 class Call(NamedTuple):
-    """One way in which a model calls an op. `dtypes` covers its lists of tensors too, which `key` omits."""
+    """One way in which a model calls an op."""
 
     key: str
     dtypes: frozenset[str]
+    covers_lists: bool = False  # Whether `dtypes` has those in its lists of tensors, which no key shows.
 
 
 class Use(NamedTuple):
@@ -45,5 +44,5 @@ class Request(NamedTuple):
 class Selection:
     """What the selection headers need to know. None stands for no limit."""
 
-    dtypes_by_op: dict[str, frozenset[str] | None]  # The one key ANY_OP, unless ops were selected.
+    dtypes: frozenset[str] | None
     registry_size: int | None

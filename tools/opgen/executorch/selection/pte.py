@@ -87,7 +87,8 @@ def _call(arguments: list[_Table], values: dict[int, _Table]) -> Call:
         f"{_dtype(tensor)};{','.join(map(str, tensor.numbers(_TENSOR_DIM_ORDER, 'Uint8')))}"
         for tensor in _members(arguments, _TENSOR)
     )
-    return Call(f"v1/{key}", frozenset(DTYPES[_dtype(t)] for t in _members(arguments + listed, _TENSOR)))
+    dtypes = frozenset(DTYPES[_dtype(tensor)] for tensor in _members(arguments + listed, _TENSOR))
+    return Call(f"v1/{key}", dtypes, covers_lists=True)
 
 
 def _members(values: list[_Table], *kinds: int) -> list[_Table]:
