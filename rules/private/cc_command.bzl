@@ -52,7 +52,7 @@ def pic_variants(ctx, toolchain, features):
     prefers_pic = cc_common.is_enabled(feature_configuration = features, feature_name = "prefer_pic_for_opt_binaries")
     return [True] if prefers_pic or ctx.var["COMPILATION_MODE"] != "opt" else [True, False]
 
-def run_compiler(settings, source, outputs, *, context, mnemonic, progress_message, **variables):
+def run_compiler(settings, source, outputs, *, context, inputs = [], mnemonic, progress_message, **variables):
     """Declares an action that runs the compiler as cc_common.compile would.
 
     Args:
@@ -60,6 +60,7 @@ def run_compiler(settings, source, outputs, *, context, mnemonic, progress_messa
       source: The file to compile.
       outputs: What the compiler writes. The first is named on its command line.
       context: The CcCompilationContext with all that `source` may include.
+      inputs: More files to have in its key.
       mnemonic: Of the action.
       progress_message: What the console shows.
       **variables: More `flags`, and arguments of `cc_common.create_compile_variables`.
@@ -73,7 +74,7 @@ def run_compiler(settings, source, outputs, *, context, mnemonic, progress_messa
         env = cc_common.get_environment_variables(variables = values, **action) | {"PWD": "/proc/self/cwd"},
         use_default_shell_env = True,
         execution_requirements = {key: "" for key in cc_common.get_execution_requirements(**action)},
-        inputs = depset([source], transitive = [context.headers, settings.tools["cc_toolchain"].all_files]),
+        inputs = depset([source] + inputs, transitive = [context.headers, settings.tools["cc_toolchain"].all_files]),
         outputs = outputs,
         mnemonic = mnemonic,
         progress_message = progress_message,

@@ -1,4 +1,4 @@
-"""A command-line flag. bazel_skylib has one too, but would be our only reason to depend on it."""
+"""A command-line flag. It is not bazel_skylib's, so that the offline replacement for that module needs only `bzl_library`."""
 
 visibility("//...")
 

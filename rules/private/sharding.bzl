@@ -6,6 +6,23 @@ visibility("//...")
 
 SHARDING_ATTRS = {"_sharding": attr.label(default = "//rules:sharding")}
 
+# In place of a number of shards, leaves it to `automatic_count`.
+AUTOMATIC = -1
+
+_MAX_UNSHARDED = 32
+_MAX_MEAN_SIZE = 12
+
+def automatic_count(size):
+    """Chooses shards so small that an edit costs little more than with none, where parsing headers is most of a compile.
+
+    Args:
+      size: The number of things to place.
+
+    Returns:
+      0 for a few. Otherwise a power of two, so that it changes only when their number has doubled.
+    """
+    return 0 if size <= _MAX_UNSHARDED else min([1 << power for power in range(24) if _MAX_MEAN_SIZE << power >= size])
+
 def shard_of(name, count):
     """Equal to `shard_of` in tools/opgen/sharding.py.
 
@@ -42,8 +59,8 @@ def include_list(ctx, path, sources):
       The new File. It names no output folder, so its bytes are the same in every configuration.
     """
     unit = ctx.actions.declare_file(path)
-    ctx.actions.write(unit, "".join(['#include "%s"\n' % _below_root(source) for source in sources]))
+    ctx.actions.write(unit, "".join([include_line(source) for source in sources]))
     return unit
 
-def _below_root(file):
-    return file.path.removeprefix(file.root.path + "/")
+def include_line(file):
+    return '#include "%s"\n' % file.path.removeprefix(file.root.path + "/")

@@ -41,6 +41,12 @@ def _only(target, actions):
 def _units_are(expected):
     return lambda _, actions: [(sorted([name.partition("/")[2] for name in compiles(actions) if not name.startswith("sharded/")]), expected)]
 
+def _units_below(folder, expected):
+    def check(_target, actions):
+        return [(sorted([name.partition("/")[2] for name, action in compiles(actions).items() if folder in action.outputs.to_list()[0].path]), expected)]
+
+    return check
+
 def _sources(target, actions):
     groups = target[OutputGroupInfo]
     return [
@@ -112,6 +118,8 @@ def checks():
     analysis_test("reference_test", ":reference", _reference)
 
     analysis_test("shards_test", ":sharded", _units_are(["shard_0"]))
+    analysis_test("few_ops_have_own_units_test", ":some_of_many", _units_below("_objs/some_of_many/common/", sorted(["op%d" % n for n in range(32)])))
+    analysis_test("many_ops_share_units_test", ":many", _units_below("_objs/many/common/", ["op0"] + ["shard_%d" % n for n in range(8)]))
     analysis_test("no_shards_test", ":sharded", _units_are(["a"]), {_flag("sharding"): False})
 
     analysis_test("generated_once_test", ":sources", _definitions_come_from("base"))
@@ -120,9 +128,9 @@ def checks():
     for name, given, expected in [("old", "c++14", "c++17"), ("gnu", "gnu++11", "gnu++17"), ("new", "c++20", "c++20"), ("draft", "gnu++2b", "gnu++2b")]:
         analysis_test(name + "_standard_test", ":cpu", _standard_is("-std=" + expected), {"//command_line_option:cxxopt": ["-std=" + given]})
 
-    on = {_flag("precompiled_headers"): True}
+    on = {_flag("precompiled_headers"): True, "//command_line_option:features": ["gcc_precompiled_headers"]}
     analysis_test("precompiled_test", ":cpu", _precompiled_for(["cpu/a", "cpu/b", "cpu/c"]), on)
-    analysis_test("precompiled_off_test", ":cpu", _precompiled_for([]), {_flag("precompiled_headers"): False})
+    analysis_test("precompiled_off_test", ":cpu", _precompiled_for([]), on | {_flag("precompiled_headers"): False})
     analysis_test("precompiled_needs_equal_flags_test", ":only_b", _precompiled_for([]), on)
     analysis_test("precompiled_must_come_first_test", ":cpu", _precompiled_for([]), on | {"//command_line_option:copt": ["-include", "first.h"]})
     analysis_test("heavy_runtime_test", ":heavy", _heavy_runtime, on | {"//command_line_option:compilation_mode": "opt"})

@@ -25,6 +25,7 @@ STRICT = [
     "--repo_env=BAZEL_CXXOPTS=-std=c++20",
     "--copt=-fvisibility=hidden",
     "--copt=-Werror=invalid-pch",
+    "--features=gcc_precompiled_headers",
     "--features=layering_check",
     "--features=parse_headers",
     "--process_headers_in_dependencies",

@@ -21,17 +21,15 @@ def real_ops(checkout, corpus):
     return REAL_OPS
 
 
-HEAVY = [pytest.param(name, marks=pytest.mark.full) for name in ("not-precompiled", "corpus")]
+HEAVY = [pytest.param(name, marks=pytest.mark.full) for name in ("precompiled", "corpus")]
 
 
 @pytest.fixture(scope="session", params=["catalog", *HEAVY])
 def subject(request, checkout, tmp_path_factory):
     """An op tree with a cache of its own, which holds its unedited build and no other subject's edits."""
     subject = request.getfixturevalue("real_ops") if request.param == "corpus" else CATALOG
-    flags = (
-        f"common --disk_cache={tmp_path_factory.mktemp('cache')}\n"
-        f"common --@rules_opgen//rules:precompiled_headers={request.param != 'not-precompiled'}\n"
-    )
+    flags = f"common --disk_cache={tmp_path_factory.mktemp('cache')}\n"
+    flags += "common --features=gcc_precompiled_headers\n" if request.param == "precompiled" else ""
     with changed(checkout, {"user.bazelrc": flags}):
         add_consumers(checkout, subject)
         checkout.run("clean")

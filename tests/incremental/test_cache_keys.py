@@ -4,7 +4,7 @@ import pytest
 
 from harness.bazel import Workspace, having
 from harness.rebuild import Cost, rebuild
-from harness.scratch import changed, copy_sources
+from harness.scratch import changed, copy_sources, unary_op, write_small_package
 
 TEMPLATES = "templates/mindspore"
 GENERATION = "--output_groups=generated_sources"
@@ -34,9 +34,24 @@ def test_another_checkout_output_base_and_user_run_nothing(checkout, elsewhere, 
     assert subject.op in cost.generated
     assert subject.op in cost.compiled
 
-    # The precompiled header is large, and g++ never makes the same one twice.
-    assert cost.mnemonics["OpgenPrecompile"] == ("precompiled_headers=True" in checkout.read("user.bazelrc"))
+    # The precompiled header is large, and no hit needs it.
+    assert cost.mnemonics["OpgenPrecompile"] == ("gcc_precompiled_headers" in checkout.read("user.bazelrc"))
     assert not list(elsewhere.output_base.glob("execroot/*/bazel-out/*/bin/runtime/*/*.precompiled.h.*"))
+
+
+def test_a_checkout_that_has_built_without_the_cache_still_shares_compiles(checkout, elsewhere, tmp_path):
+    target, cache = "//offline:ascend", f"--disk_cache={tmp_path}"
+    write_small_package(checkout, "offline", ["cos"])
+    copy_sources(elsewhere.root, checkout.root)
+    elsewhere.run("clean")
+    assert "cos" in Cost(elsewhere.misses(target, "--disk_cache=")).compiled
+
+    for workspace in (checkout, elsewhere):
+        workspace.write("offline/sin_op.yaml", unary_op("sin"))
+    checkout.misses_after_clean(target, cache)
+    pulled = elsewhere.build(target, cache)
+    assert Cost(pulled).compiled.count("sin") == 2
+    assert [action for action in pulled if not action.cache_hit] == []
 
 
 def test_one_backends_template_compiles_no_other_backend(checkout, subject):

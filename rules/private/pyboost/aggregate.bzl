@@ -2,6 +2,7 @@
 
 load("//rules/private:actions.bzl", "opgen_args", "run_opgen")
 load("//rules/private:op_library.bzl", "validate")
+load(":origins.bzl", "check_repeated_ops")
 load(":selection.bzl", "rule_overrides")
 load(":templates.bzl", "name_templates", "templates_for")
 
@@ -123,4 +124,5 @@ def check_ops(ctx, selection, wheel_index = None, flags = []):
             mnemonic = "OpgenValidate",
             progress_message = "Checking the ops of %{label} against MindSpore's own",
         )
-    return struct(between_ops = validate(ctx, selection.libraries, view_twins = selection.release.has_view_twins), against_wheel = depset(passed))
+    clashes = validate(ctx, selection.libraries, view_twins = selection.release.has_view_twins)
+    return struct(between_ops = depset(check_repeated_ops(ctx, selection), transitive = [clashes]), against_wheel = depset(passed))

@@ -3,17 +3,21 @@
 Note on linking. The ops go into an ordinary archive, and only op_register.cc is always linked. It names every op,
 which pulls each out of the first archive that has it. So libraries that overlap link into one binary. Where the
 linker takes two objects with one op all the same (a shard, or a whole archive), their weak definitions merge.
+claims.bzl sees to it that they are the same op.
 """
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rules/private:actions.bzl", "OPGEN_TOOLCHAIN")
 load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit", "coverage_info", "public_context")
-load("//rules/private:sharding.bzl", "SHARDING_ATTRS", "shard_count")
+load("//rules/private:providers.bzl", "LibrariesInfo")
+load("//rules/private:sharding.bzl", "AUTOMATIC", "SHARDING_ATTRS", "shard_count")
 load(":aggregate.bzl", "aggregate", "check_ops", "register_function")
+load(":claims.bzl", "CLAIM_ATTRS", "compile_registration", "tables_aspect")
 load(":compile.bzl", "BuildInfo", "HOOK_ATTRS", "compile_hook", "compile_layer", "hook_anchors", "op_context", "shared_context")
-load(":generate.bzl", "generated_ops")
+load(":generate.bzl", "generated_ops", "pyboost_aspect")
 load(":layout.bzl", "BACKENDS", "files_of")
+load(":origins.bzl", "check_added_hooks", "check_repeated_ops")
 load(":precompiling.bzl", "PYBOOST_PRECOMPILING_ATTRS", "for_embedded_runtime", "for_heavy_runtime")
 load(":runtime.bzl", "runtime_of")
 load(":selection.bzl", "PYBOOST_ATTRS", "select_ops")
@@ -23,8 +27,9 @@ visibility("//...")
 _CompiledInfo = provider(
     doc = "What a pyboost_cc_library and its dependencies have compiled, so that no dependent does it again.",
     fields = {
+        "hooks": "dict of each hook's label to its list of CcCompilationOutputs.",
         "primitives": "dict whose keys are the ops that the gradient registry's object has the primitives of.",
-        "parts": "dict whose keys are what `_part` gives for each op in each layer, and the labels of the hooks.",
+        "parts": "dict whose keys are what `_part` gives for each op in each layer.",
         "register_function": "The name of the library's register function.",
     },
 )
@@ -93,17 +98,20 @@ def _pyboost_cc_library_impl(ctx):
     pyboost_deps = [dep for dep in ctx.attr.deps if _CompiledInfo in dep]
     other_deps = [dep for dep in ctx.attr.deps if _CompiledInfo not in dep] + runtime.support + [ctx.attr.runtime]
     done = {part: True for dep in pyboost_deps for part in dep[_CompiledInfo].parts}
+    compiled_hooks = {label: objects for dep in pyboost_deps for label, objects in dep[_CompiledInfo].hooks.items()}
 
     selection = select_ops(ctx, release, generated_ops(ctx, release), backends, runtime.uses)
     ops = selection.selected.values()
-    hooks = [hook for op in ops for hook in selection.hooks.get(op.name, []) if hook.label not in done]
+    hooks = [hook for op in ops for hook in selection.hooks.get(op.name, []) if hook.label not in compiled_hooks]
+    defined = [op for op in ops if _part(op, "common") not in done]
+    implemented = {name: [op for op in ops if _part(op, "backend", name) not in done] for name in backends}
     lists = aggregate(
         ctx,
         selection,
         backends = backends,
         declare_all = runtime.is_source_tree,
-        defined = [op.name for op in ops if _part(op, "common") not in done],
-        implemented = [op.name for op in ops for name in backends if _part(op, "backend", name) not in done],
+        defined = [op.name for op in defined],
+        implemented = [op.name for name in backends for op in implemented[name]],
         hook_anchors = [anchor for hook in hooks for anchor in hook_anchors(hook)],
         dependencies = [dep[_CompiledInfo].register_function for dep in pyboost_deps],
     )
@@ -119,14 +127,14 @@ def _pyboost_cc_library_impl(ctx):
         selection = selection,
         lists = lists,
         folder = ctx.label.name,
-        shards = shard_count(ctx, ctx.attr.shards if ctx.attr.shards >= 0 else runtime.shards),
+        shards = shard_count(ctx, ctx.attr.shards if ctx.attr.shards >= 0 else runtime.shards or AUTOMATIC),
         contexts = contexts,
         precompiled = _precompiled(ctx, settings, runtime, contexts, lean = not umbrellas or all([op.name in primitives for op in declared])),
         copts = [],
     )
 
     objects = _compile_shared(ctx, build, runtime, bool(pyboost_deps))
-    parts = done | {hook.label: True for hook in hooks}
+    parts = dict(done)
     generated = lists.all + files_of(declared, ["primitive"]) + files_of(ops, ["view"])
     for layer, backend in _layers(ctx, release):
         todo = [op for op in ops if _part(op, layer.name, backend) not in done]
@@ -134,29 +142,31 @@ def _pyboost_cc_library_impl(ctx):
         parts.update([(_part(op, layer.name, backend), True) for op in todo])
         generated += files_of(ops, layer.sources + layer.headers + layer.declarations, backends)
     for hook in hooks:
-        objects += compile_hook(ctx, build, hook)
+        compiled_hooks[hook.label] = compile_hook(ctx, build, hook, is_weak = True)
+        objects += compiled_hooks[hook.label]
 
     # See the note on linking.
     infos = [dep[CcInfo] for dep in pyboost_deps] + [hook.cc_info for hook in hooks] + [dep[CcInfo] for dep in other_deps]
     library = archive(build.settings, ctx.label.name, objects, [info.linking_context for info in infos], alwayslink = False)
-    register = compile_unit(build.settings, ctx.label.name, lists.register_source, [])
+    register = compile_registration(ctx, build, defined, implemented)
     registration = archive(build.settings, ctx.label.name + "_register", [register], [library.linking_context], alwayslink = True)
 
     interface = _interface(ctx, build, declared, ctx.attr.deps, runtime.support + [ctx.attr.runtime])
 
     # A dependency has checked its ops already, so this matters only if there is none, or more meet here.
     checks = check_ops(ctx, selection, runtime.wheel_index) if not pyboost_deps or len(ctx.attr.ops) > 1 else None
+    validations = [checks.between_ops, checks.against_wheel] if checks else [depset(check_repeated_ops(ctx, selection))]
     return [
         DefaultInfo(
             files = depset(library.files + registration.files, transitive = [dep[DefaultInfo].files for dep in pyboost_deps]),
             runfiles = ctx.runfiles().merge_all([dep[DefaultInfo].default_runfiles for dep in pyboost_deps + other_deps]),
         ),
         CcInfo(compilation_context = interface, linking_context = registration.linking_context),
-        _CompiledInfo(parts = parts, primitives = primitives, register_function = register_function(ctx)),
+        _CompiledInfo(hooks = compiled_hooks, parts = parts, primitives = primitives, register_function = register_function(ctx)),
         coverage_info(ctx, settings, dependencies = ["deps", "ops", "runtime"]),
         OutputGroupInfo(
             generated_sources = depset(generated),
-            _validation = depset(transitive = [checks.between_ops, checks.against_wheel] if checks else []),
+            _validation = depset(check_added_hooks(ctx, selection, compiled_hooks), transitive = validations),
         ),
     ]
 
@@ -170,7 +180,7 @@ Any `cc_library` can depend on it and include `kernel/common/pyboost/auto_genera
 ```starlark
 pyboost_cc_library(name = "pyboost_ascend", ops = [":ops"], backend = "ascend")
 ```""",
-    attrs = PYBOOST_ATTRS | CC_ATTRS | SHARDING_ATTRS | HOOK_ATTRS | PYBOOST_PRECOMPILING_ATTRS | {
+    attrs = PYBOOST_ATTRS | CC_ATTRS | SHARDING_ATTRS | HOOK_ATTRS | CLAIM_ATTRS | PYBOOST_PRECOMPILING_ATTRS | {
         "backend": attr.string(
             doc = "`ascend`, `cpu` or `gpu`. Without one it is the backend-neutral layer alone: OpDefs, factories and gradient entries.",
             values = [""] + BACKENDS,
@@ -181,6 +191,13 @@ pyboost_cc_library(name = "pyboost_ascend", ops = [":ops"], backend = "ascend")
 can share the neutral layer.""",
             providers = [CcInfo],
         ),
+        "ops": attr.label_list(
+            doc = "`op_library` targets.",
+            aspects = [pyboost_aspect, tables_aspect],
+            providers = [LibrariesInfo],
+            mandatory = True,
+            allow_empty = False,
+        ),
         "runtime": attr.label(
             doc = """The C++ library that has MindSpore's API: the embedded runtime or a source tree for 2.4, and
 `@rules_opgen//extension:mindspore` for 2.10. The default follows the flag `--@rules_opgen//rules:runtime`.""",
@@ -189,7 +206,8 @@ can share the neutral layer.""",
         ),
         "shards": attr.int(
             doc = """Compiles each layer of each `op_library` in this many translation units; 0 gives every op its own. Unless
-you say, that is 0 on the embedded runtime, 16 against a source tree, and 4 against the wheel.""",
+you say, that is 16 against a source tree and 4 against the wheel. On the embedded runtime it is 0 for up to 32 ops,
+and beyond that enough for 6 to 12 ops in each.""",
             default = -1,
         ),
     },

@@ -2,9 +2,10 @@
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//rules/private:cc.bzl", "compile_unit")
-load("//rules/private:sharding.bzl", "include_list", "shard_of")
+load("//rules/private:sharding.bzl", "AUTOMATIC", "automatic_count", "include_list", "shard_of")
 load(":aggregate.bzl", "identifier")
 load(":layout.bzl", "HOOKS", "files_of")
+load(":origins.bzl", "own_templates")
 
 visibility("//...")
 
@@ -21,7 +22,7 @@ BuildInfo = provider(
 are for no backend. Any may be missing or None.""",
         "selection": "From `select_ops`.",
         "settings": "From `cc_settings`.",
-        "shards": "The number of translation units for a layer of an op_library, or 0 for one per op.",
+        "shards": "The number of translation units for a layer of an op_library, 0 for one per op, or AUTOMATIC.",
     },
 )
 
@@ -66,12 +67,22 @@ def shared_context(release, lists, roles):
 def _label_identifier(label):
     return "%s_%x" % (identifier(label.name), hash(str(label)) & 0xFFFFFFFF)
 
-def _units(ops, shards):
+def _units(ctx, build, ops):
     """Groups ops by translation unit. A shard stays within one op_library, so two targets shard it alike."""
-    units = {}
+    by_library = {}
     for op in ops:
-        name = "{}/shard_{}".format(_label_identifier(op.library), shard_of(op.stem, shards)) if shards else op.name
-        units.setdefault(name, []).append(op)
+        by_library.setdefault(op.library, []).append(op)
+    templates = own_templates(ctx, build.selection)
+    is_automatic = build.shards == AUTOMATIC
+    units = {}
+    for library, members in by_library.items():
+        shards = automatic_count(len(members)) if is_automatic else build.shards
+        for op in members:
+            # The user's text may not bear company, so only the user puts it into a shard.
+            has_users_text = templates[library] or any([hook.supplies_headers for hook in build.selection.hooks.get(op.name, [])])
+            is_alone = not shards or (is_automatic and has_users_text)
+            name = op.name if is_alone else "{}/shard_{}".format(_label_identifier(library), shard_of(op.stem, shards))
+            units.setdefault(name, []).append(op)
     return units
 
 def compile_layer(ctx, build, layer, ops, backend = None, is_heavy = lambda op: True):
@@ -95,10 +106,10 @@ def compile_layer(ctx, build, layer, ops, backend = None, is_heavy = lambda op: 
     roles = [role for role in layer.shared if role != "cpu_fallback" or backend == "cpu"]
     shared = [shared_context(release, build.lists, roles)] if roles else []
     objects = []
-    for name, members in _units(ops, build.shards).items():
+    for name, members in _units(ctx, build, ops).items():
         sources, headers, declarations = [files_of(members, roles, backends) for roles in (layer.sources, layer.headers, layer.declarations)]
         path = "{}/{}/{}".format(build.folder, backend or layer.name, name)
-        unit = sources[0] if len(sources) == 1 and not build.shards else include_list(ctx, path + ".cc", sources)
+        unit = sources[0] if len(sources) == 1 and name == members[0].name else include_list(ctx, path + ".cc", sources)
         own = op_context(release, members, headers + [source for source in sources if source != unit], declarations)
         supplied = [hook.cc_info.compilation_context for op in members for hook in build.selection.hooks.get(op.name, []) if hook.supplies_headers]
         contexts = [own.first] + shared + supplied + build.contexts + [own.last]
@@ -120,13 +131,14 @@ def hook_anchors(hook):
     """
     return ["opgen_hook_{}_{}".format(_label_identifier(hook.label), index) for index in range(len(hook.srcs))]
 
-def compile_hook(ctx, build, hook):
+def compile_hook(ctx, build, hook, is_weak = False):
     """Compiles each source of a hook on its own.
 
     Args:
       ctx: The context of a rule with HOOK_ATTRS.
       build: A BuildInfo.
       hook: A HookInfo.
+      is_weak: Whether a link may have the hook twice. Otherwise the linker refuses a second definition of its functions.
 
     Returns:
       A list of CcCompilationOutputs.
@@ -143,13 +155,16 @@ def compile_hook(ctx, build, hook):
     )
     supplied = [other.cc_info.compilation_context for other in build.selection.hooks[op.name] if other == hook or other.supplies_headers]
     precompiled = [build.precompiled[part] for part in hook.backends or ["hooks"] if part in build.precompiled]
+
+    # Generated headers put OPGEN_HOOK before each function that a hook defines.
+    copts = build.copts + hook.copts + (["-DOPGEN_HOOK=__attribute__((weak))"] if is_weak else [])
     return [
         compile_unit(
             build.settings,
             "{}/hooks/{}".format(build.folder, anchor.removeprefix("opgen_hook_")),
             source,
             [own.first] + supplied + build.contexts + [own.last],
-            build.copts + hook.copts + ["-DOPGEN_HOOK_ANCHOR=" + anchor, "-include", ctx.file._hook_anchor.path],
+            copts + ["-DOPGEN_HOOK_ANCHOR=" + anchor, "-include", ctx.file._hook_anchor.path],
             precompiled[0] if precompiled and not hook.copts else None,
         )
         for source, anchor in zip(hook.srcs, hook_anchors(hook))

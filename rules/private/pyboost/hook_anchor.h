@@ -2,6 +2,3 @@
 // the object out of its archive even if all that it does is register a kernel from a static initialiser.
 extern "C" [[gnu::weak]] void OPGEN_HOOK_ANCHOR();
 extern "C" void OPGEN_HOOK_ANCHOR() {}
-
-// Generated headers put this before each function that a hook defines. Two libraries may both have the hook.
-#define OPGEN_HOOK __attribute__((weak))

@@ -57,6 +57,7 @@ def register_source(
         classes=[
             op.class_name + BACKENDS[name] for op in implemented for name in backends if name in op.backends
         ],
+        owners={op.class_name: op.name for op in defined},
         hook_anchors=hook_anchors,
         dependencies=dependencies,
     )

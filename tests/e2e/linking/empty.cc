@@ -1,0 +1,1 @@
+// A library needs a source to be linked dynamically.

@@ -1,0 +1,3 @@
+#include "team/scale.h"
+
+opgen::TensorSpec team::ScaleInfer(const opgen::TensorSpec &input) { return input; }
