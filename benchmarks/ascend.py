@@ -76,7 +76,7 @@ def _seconds_for_one_class(workspace: Workspace, out: Path) -> float:
     """The op's PyBoost class, with the include folders and the ABI that Bazel gives our Ascend code."""
     generate = ["generate", "--target=mindspore-2.10", f"--out={out}", str(workspace.root / "scale_op.yaml")]
     subprocess.run([sys.executable, "-m", "opgen", *generate], cwd=ROOT / "tools", check=True)
-    query = "mnemonic(CppCompile, @rules_opgen//extension/ascend)"
+    query = "mnemonic(CppCompile, @rules_opgen//extension/mindspore/ascend)"
     words = json.loads(workspace.run("aquery", "--output=jsonproto", query).stdout)["actions"][0]["arguments"]
     flags = [flag + word for flag, word in pairwise(words) if flag == "-isystem"]
     flags += [word for word in words if word.startswith(("-I", "-D_GLIBCXX", "-DENABLE"))]

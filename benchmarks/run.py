@@ -9,7 +9,6 @@ from pathlib import Path
 
 from benchmarks import (
     ascend,
-    catalog,
     chart,
     command_line,
     extension,
@@ -22,7 +21,6 @@ from benchmarks.measuring import MINDSPORE, Row
 _PARTS = {
     "cli": command_line.rows,
     "bazel": under_bazel.rows,
-    "catalog": catalog.rows,
     "extension": extension.rows,
     "ascend": ascend.rows,
     "fused": fused_kernels.rows,

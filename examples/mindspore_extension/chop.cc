@@ -7,7 +7,7 @@ using opgen::Input, opgen::Output, opgen::TensorSpec;
 std::vector<TensorSpec> example_ops::ChopInfer(const TensorSpec &x, const std::vector<int64_t> &sizes) {
   opgen::Require(!sizes.empty(), "'sizes' must not be empty");
   std::vector<TensorSpec> pieces;
-  int64_t left = x.size();
+  opgen::Extent left = x.size();
   for (int64_t size : sizes) {
     opgen::Require(0 <= size && size <= left, "each of 'sizes' must fit into what is left of 'x'");
     pieces.push_back({x.dtype, {size}});

@@ -6,7 +6,7 @@ using opgen::Input, opgen::Output, opgen::TensorSpec;
 
 TensorSpec example_ops::RavelAllInfer(const std::vector<TensorSpec> &tensors) {
   opgen::Require(!tensors.empty(), "'tensors' must not be empty");
-  int64_t size = 0;
+  opgen::Extent size = 0;
   for (const TensorSpec &tensor : tensors) {
     opgen::Require(tensor.dtype == tensors[0].dtype, "'tensors' must share a dtype");
     size += tensor.size();

@@ -33,7 +33,7 @@ inline void Sum(const Tensor &x, const Axes &axes, const Tensor &out, bool is_me
   for (const int64_t axis : axes) {
     if (!kept.empty()) kept.at(axis < 0 ? axis + kept.size() : axis) = 1;
   }
-  const Tensor places = Tensor{nullptr, kept, ContiguousStrides(kept), 0, 0, nullptr}.BroadcastTo(x.shape);
+  const Tensor places = Tensor{nullptr, kept, internal::RowMajorStrides(kept), 0, 0, nullptr}.BroadcastTo(x.shape);
   std::vector<Number> sums(out.size());
   for (int64_t i = 0, size = x.size(); i < size; ++i) sums.at(places.place(i)) += x[i];
   for (int64_t i = 0; i < out.size(); ++i) out.Set(i, is_mean ? sums[i] * out.size() / x.size() : sums[i]);

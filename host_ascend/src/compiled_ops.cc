@@ -85,7 +85,7 @@ const std::map<std::string, void (*)(const Tensors &, const Attributes &)> kOps 
 
 OPGEN_CANN_API void *aclCreateTensorDesc(int type, int rank, const int64_t *extents, int format) {
   const Shape shape(extents, extents + rank);
-  return Handles<Tensor>::Live().Add({FindElementType(type), shape, ContiguousStrides(shape), 0, format, nullptr});
+  return Handles<Tensor>::Live().Add({FindElementType(type), shape, internal::RowMajorStrides(shape), 0, format, nullptr});
 }
 OPGEN_CANN_API void *aclCreateDataBuffer(char *data) { return Handles<Buffer>::Live().Add({data}); }
 OPGEN_CANN_API void *aclopCreateAttr() {

@@ -43,7 +43,7 @@ OPGEN_CANN_API void *aclCreateTensor(const int64_t *shape, uint64_t rank, int ty
                                      int64_t offset, int format, const int64_t *, uint64_t, char *storage) {
   const Shape extents(shape, shape + rank);
   return Create(std::make_shared<Tensor>(Tensor{TypeOf(__func__, type), extents,
-                                                strides ? Shape(strides, strides + rank) : ContiguousStrides(extents),
+                                                strides ? Shape(strides, strides + rank) : internal::RowMajorStrides(extents),
                                                 offset, format, storage}));
 }
 
@@ -55,7 +55,7 @@ OPGEN_CANN_API void *aclCreateTensorList(void *const *handles, uint64_t size) {
 
 OPGEN_CANN_API void *aclCreateScalar(const void *value, int acl_id) {
   const ElementType *type = TypeOf(__func__, acl_id);
-  return Create(TypedScalar{type, type->load(value)});
+  return Create(TypedScalar{type, Load(*type, value)});
 }
 
 OPGEN_CANN_API void *aclCreateIntArray(const int64_t *items, uint64_t size) {

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cmath>
 #include <cstring>
 
 #include "host_ascend/src/handles.h"
@@ -89,8 +88,7 @@ std::optional<Value> ReadOne(Words &words, const Parameter &parameter) {
     case kInt: {
       void *word = words.Next<void *>();
       if (Handles<Object>::Live().Find(word)) return std::nullopt;
-      const int64_t value = reinterpret_cast<intptr_t>(word);
-      return parameter.is_optional && value == INT64_MIN ? Value() : value;
+      return int64_t{reinterpret_cast<intptr_t>(word)};
     }
     case kInt8:
       return int64_t{words.Next<int8_t>()};
@@ -98,10 +96,8 @@ std::optional<Value> ReadOne(Words &words, const Parameter &parameter) {
       const auto byte = words.Next<uint8_t>();
       return byte > 1 ? std::nullopt : std::optional<Value>(byte == 1);
     }
-    case kFloat: {
-      const double value = words.Next<float>();
-      return parameter.is_optional && std::isnan(value) ? Value() : value;
-    }
+    case kFloat:
+      return double{words.Next<float>()};
     case kDouble:
       return words.Next<double>();
     case kDataType: {

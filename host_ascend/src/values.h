@@ -7,24 +7,22 @@
 #include <variant>
 #include <vector>
 
-#include "opgen/kernel.h"
+#include "kernel/strides.h"
 
 namespace opgen::host_ascend {
 
 // Wide enough for every real element, int64 included.
 using Number = long double;
 
-struct ElementType {
-  int acl_id;  // An aclDataType.
-  DType dtype;
-  const char *name;
-  size_t size;
-  Number (*load)(const void *element);  // Both throw for complex types.
-  void (*store)(void *element, Number value);
-};
+using ElementType = internal::DTypeRow;
+using Shape = internal::Dims;
 
 // Null if the stand-in has no such type.
 const ElementType *FindElementType(int acl_id);
+
+// Both throw for complex types.
+Number Load(const ElementType &type, const void *element);
+void Store(const ElementType &type, void *element, Number value);
 
 struct Tensor {
   const ElementType *type;
@@ -35,13 +33,12 @@ struct Tensor {
   char *storage;                     // It moves between the runs of an executor.
   std::optional<Shape> filled = {};  // The shape of the last result, if that depends on the data.
 
-  int64_t size() const;
-  bool is_contiguous() const;
+  int64_t size() const { return internal::Product(shape); }
   // Where in the storage the element with that row-major index is.
-  int64_t place(int64_t index) const;
+  int64_t place(int64_t index) const { return offset + internal::PlaceOf(index, shape, strides); }
   char *address(int64_t index) const { return storage + place(index) * type->size; }
-  Number operator[](int64_t index) const { return type->load(address(index)); }
-  void Set(int64_t index, Number value) const { type->store(address(index), value); }
+  Number operator[](int64_t index) const { return Load(*type, address(index)); }
+  void Set(int64_t index, Number value) const { Store(*type, address(index), value); }
   // The same elements, repeated as NumPy would. Throws if they cannot be.
   Tensor BroadcastTo(const Shape &target) const;
 };
@@ -63,7 +60,5 @@ using Values = std::vector<Value>;
 
 // In row-major order, between tensors of any strides and element types. `from` repeats if it is the shorter.
 void Copy(const Tensor &from, const Tensor &to);
-
-Shape ContiguousStrides(const Shape &shape);
 
 }  // namespace opgen::host_ascend

@@ -8,7 +8,7 @@ namespace catalog {
 
 TensorSpec LayerNormInfer(const TensorSpec &input, const std::optional<TensorSpec> &weight,
                           const std::optional<TensorSpec> &bias, float) {
-  const int64_t length = Lanes(input.shape, -1).length();
+  const Extent length = LengthOf(input.shape, -1);
   CheckOptionalVector(weight, "weight", input.dtype, length);
   CheckOptionalVector(bias, "bias", input.dtype, length);
   RequireFloat(input.dtype);

@@ -5,7 +5,7 @@
 namespace catalog {
 
 TensorSpec NarrowInfer(const TensorSpec &input, int64_t dim, int64_t start, int64_t length) {
-  return {input.dtype, Narrowed(RowMajor(input.shape), dim, start, length).shape};
+  return {input.dtype, NarrowedShape(input.shape, dim, start, length)};
 }
 
 // For graphs. An eager call makes a view.

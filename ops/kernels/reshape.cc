@@ -5,7 +5,7 @@
 namespace catalog {
 
 TensorSpec ReshapeInfer(const TensorSpec &input, const std::vector<int64_t> &shape) {
-  return {input.dtype, Reshaped(RowMajor(input.shape), shape).shape};
+  return {input.dtype, ReshapedShape(input.shape, shape)};
 }
 
 // For graphs. An eager call makes a view.

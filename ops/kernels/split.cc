@@ -6,8 +6,8 @@ namespace catalog {
 
 std::vector<TensorSpec> SplitInfer(const TensorSpec &input, int64_t split_size, int64_t dim) {
   std::vector<TensorSpec> specs;
-  for (const Layout &piece : Pieces(RowMajor(input.shape), split_size, dim)) {
-    specs.push_back({input.dtype, piece.shape});
+  for (const Shape &piece : PieceShapes(input.shape, split_size, dim)) {
+    specs.push_back({input.dtype, piece});
   }
   return specs;
 }

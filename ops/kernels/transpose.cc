@@ -5,7 +5,7 @@
 namespace catalog {
 
 TensorSpec TransposeInfer(const TensorSpec &input, const std::vector<int64_t> &dims) {
-  return {input.dtype, Transposed(RowMajor(input.shape), dims).shape};
+  return {input.dtype, TransposedShape(input.shape, dims)};
 }
 
 // For graphs. An eager call makes a view.

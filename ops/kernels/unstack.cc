@@ -6,7 +6,7 @@ namespace catalog {
 
 std::vector<TensorSpec> UnstackInfer(const TensorSpec &input, int64_t dim) {
   const TensorSpec slice{input.dtype, Axes(input.shape, {dim}).Reduced(/*keepdim=*/false)};
-  return std::vector<TensorSpec>(Lanes(input.shape, dim).length(), slice);
+  return std::vector<TensorSpec>(LengthOf(input.shape, dim), slice);
 }
 
 void UnstackKernel(const Input &input, int64_t dim, const std::vector<Output> &outputs) {

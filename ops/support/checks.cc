@@ -8,7 +8,7 @@ namespace {
 
 std::string ToString(const Shape &shape) {
   std::string extents;
-  for (const int64_t extent : shape) {
+  for (const Extent &extent : shape) {
     extents += (extents.empty() ? "" : ", ") + std::to_string(extent);
   }
   return "[" + extents + "]";
@@ -44,7 +44,7 @@ void RequireSameType(const TensorSpec &left, const TensorSpec &right) {
 }
 
 void CheckOptionalVector(const std::optional<TensorSpec> &vector, const char *name, DType dtype,
-                         int64_t length) {
+                         Extent length) {
   if (!vector.has_value()) {
     return;
   }

@@ -10,6 +10,7 @@
 namespace catalog {
 
 using opgen::DType;
+using opgen::Extent;
 using opgen::Input;
 using opgen::Output;
 using opgen::Scalar;
@@ -22,11 +23,12 @@ struct Phrase {
   Phrase(const char *text) : text(text) {}
   Phrase(DType dtype) : text(opgen::NameOf(dtype)) {}
   Phrase(const Shape &shape) : shape(&shape) {}
+  Phrase(Extent number) : number(number) {}
   Phrase(int64_t number) : number(number) {}
 
   const char *text = nullptr;
   const Shape *shape = nullptr;
-  int64_t number = 0;
+  Extent number;
 };
 
 // Throws std::invalid_argument, which is a ValueError in Python.
@@ -39,7 +41,7 @@ void RequireSameType(const TensorSpec &left, const TensorSpec &right);
 
 // `vector` must be absent, or have this dtype and length.
 void CheckOptionalVector(const std::optional<TensorSpec> &vector, const char *name, DType dtype,
-                         int64_t length);
+                         Extent length);
 
 // The dtype of a tensor that is made from `scalar`.
 DType TypeOf(const Scalar &scalar);

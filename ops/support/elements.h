@@ -1,5 +1,5 @@
 // The kernels compute in one of two wide types, T: double or int64_t. So each is compiled twice, and
-// not once for each dtype, and reads all of its inputs before it writes to one that they overlap.
+// not once for each dtype.
 #pragma once
 
 #include <cstdint>

@@ -42,65 +42,82 @@ Layout Broadcast(const Shape &from, const Shape &to) {
   return layout;
 }
 
+Shape TransposedShape(const Shape &shape, const std::vector<int64_t> &dims) {
+  if (!Axes(shape, dims).Reduced(/*keepdim=*/false).empty()) {
+    Refuse({Shape(dims), " does not name every axis of ", shape});
+  }
+  Shape result = shape;
+  for (size_t axis = 0; axis < dims.size(); ++axis) {
+    result[axis] = LengthOf(shape, dims[axis]);
+  }
+  return result;
+}
+
+Shape NarrowedShape(const Shape &shape, int64_t dim, int64_t start, int64_t length) {
+  const int64_t axis = AxisIndex(dim, shape);
+  const Extent first = start < 0 ? start + shape[axis] : Extent(start);
+  if (first < 0 || length < 0 || length > shape[axis] - first) {
+    Refuse({"cannot take ", length, " indices from ", start, " along axis ", axis, " of ", shape});
+  }
+  Shape result = shape;
+  result[axis] = length;
+  return result;
+}
+
+Shape ReshapedShape(const Shape &shape, const Shape &wanted) {
+  const Extent count = TensorSpec{DType::kBool, shape}.size();
+  Shape result = wanted;
+  for (Extent &length : result) {
+    if (length == -1) {
+      length = 1;
+      const Extent others = ElementCount(result);  // Refuses a second -1.
+      length = others == 0 ? 0 : count / others;
+    }
+  }
+  if (ElementCount(result) != count) {
+    Refuse({"cannot reshape ", shape, " to ", wanted});
+  }
+  return result;
+}
+
+std::vector<Shape> PieceShapes(const Shape &shape, int64_t split_size, int64_t dim) {
+  const int64_t axis = AxisIndex(dim, shape);
+  if (split_size <= 0) {
+    Refuse({"split_size must be positive, got ", split_size});
+  }
+  std::vector<Shape> pieces;
+  Extent left = shape[axis];
+  do {
+    left -= pieces.emplace_back(shape)[axis] = std::min(split_size, left);
+  } while (left > 0);
+  return pieces;
+}
+
 Layout Transposed(const Layout &base, const std::vector<int64_t> &dims) {
-  if (!Axes(base.shape, dims).Reduced(/*keepdim=*/false).empty()) {
-    Refuse({dims, " does not name every axis of ", base.shape});
-  }
-  Layout layout{{}, {}, base.offset};
-  for (const int64_t dim : dims) {
-    const int64_t axis = AxisIndex(dim, base.shape);
-    layout.shape.push_back(base.shape[axis]);
-    layout.strides.push_back(base.strides[axis]);
-  }
-  return layout;
+  return {TransposedShape(base.shape, dims), TransposedShape(base.strides, dims), base.offset};
 }
 
 Layout Narrowed(const Layout &base, int64_t dim, int64_t start, int64_t length) {
-  const int64_t axis = AxisIndex(dim, base.shape);
+  const Shape shape = NarrowedShape(base.shape, dim, start, length);
+  const int64_t axis = AxisIndex(dim, shape);
   const int64_t first = start < 0 ? start + base.shape[axis] : start;
-  if (first < 0 || length < 0 || length > base.shape[axis] - first) {
-    Refuse({"cannot take ", length, " indices from ", start, " along axis ", axis, " of ",
-            base.shape});
-  }
-  Layout layout = base;
-  layout.shape[axis] = length;
-  layout.offset += first * base.strides[axis];
-  return layout;
+  return {shape, base.strides, base.offset + first * base.strides[axis]};
 }
 
 Layout Reshaped(const Layout &base, const Shape &wanted) {
   if (!base.IsContiguous()) {
     Refuse({"cannot reshape a tensor that is not contiguous; call Contiguous first"});
   }
-  const int64_t count = ElementCount(base.shape);
-  Shape shape = wanted;
-  for (int64_t &length : shape) {
-    if (length == -1) {
-      length = 1;
-      const int64_t others = ElementCount(shape);  // Refuses a second -1.
-      length = others == 0 ? 0 : count / others;
-    }
-  }
-  if (ElementCount(shape) != count) {
-    Refuse({"cannot reshape ", base.shape, " to ", wanted});
-  }
-  Layout layout = RowMajor(shape);
+  Layout layout = RowMajor(ReshapedShape(base.shape, wanted));
   layout.offset = base.offset;
   return layout;
 }
 
 std::vector<Layout> Pieces(const Layout &base, int64_t split_size, int64_t dim) {
-  const int64_t length = base.shape[AxisIndex(dim, base.shape)];
-  if (split_size <= 0) {
-    Refuse({"split_size must be positive, got ", split_size});
-  }
   std::vector<Layout> pieces;
-  int64_t start = 0;
-  do {
-    const int64_t size = std::min(split_size, length - start);
-    pieces.push_back(Narrowed(base, dim, start, size));
-    start += size;
-  } while (start < length);
+  for (const Shape &shape : PieceShapes(base.shape, split_size, dim)) {
+    pieces.push_back(Narrowed(base, dim, pieces.size() * split_size, LengthOf(shape, dim)));
+  }
   return pieces;
 }
 

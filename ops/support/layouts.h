@@ -10,7 +10,7 @@ namespace catalog {
 
 // Where a tensor's elements lie in its storage, counted in elements.
 struct Layout {
-  Shape shape;
+  std::vector<int64_t> shape;
   std::vector<int64_t> strides;
   int64_t offset;
 
@@ -23,6 +23,12 @@ Layout RowMajor(const Shape &shape);
 
 // Repeats a row-major tensor of the shape `from`, so that it has the shape `to`.
 Layout Broadcast(const Shape &from, const Shape &to);
+
+// A layout has plain numbers, which a graph may not know yet. So the infer functions use these.
+Shape TransposedShape(const Shape &shape, const std::vector<int64_t> &dims);
+Shape NarrowedShape(const Shape &shape, int64_t dim, int64_t start, int64_t length);
+Shape ReshapedShape(const Shape &shape, const Shape &wanted);
+std::vector<Shape> PieceShapes(const Shape &shape, int64_t split_size, int64_t dim);
 
 Layout Transposed(const Layout &base, const std::vector<int64_t> &dims);
 Layout Narrowed(const Layout &base, int64_t dim, int64_t start, int64_t length);

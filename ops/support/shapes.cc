@@ -4,17 +4,17 @@
 
 namespace catalog {
 
-int64_t ElementCount(const Shape &shape) {
-  int64_t count = 1;
-  bool is_empty = false;
-  for (const int64_t extent : shape) {
-    if (extent < 0 || extent > std::numeric_limits<int64_t>::max() / count) {
+Extent ElementCount(const Shape &shape) {
+  Extent count = 1;
+  Extent room(std::numeric_limits<int64_t>::max());
+  for (const Extent &extent : shape) {
+    if (extent < 0 || extent > room) {
       Refuse({"a tensor cannot have the shape ", shape});
     }
-    is_empty |= extent == 0;
-    count *= extent == 0 ? 1 : extent;
+    count *= extent;
+    room /= std::max(extent, int64_t{1});
   }
-  return is_empty ? 0 : count;
+  return count;
 }
 
 int64_t AxisIndex(int64_t dim, const Shape &shape) {
@@ -29,7 +29,7 @@ Shape BroadcastShape(const Shape &left, const Shape &right) {
   const bool left_is_longer = left.size() >= right.size();
   Shape result = left_is_longer ? left : right;
   size_t axis = left_is_longer ? left.size() - right.size() : right.size() - left.size();
-  for (const int64_t length : left_is_longer ? right : left) {
+  for (const Extent &length : left_is_longer ? right : left) {
     if (result[axis] == 1) {
       result[axis] = length;
     } else if (length != 1 && length != result[axis]) {
@@ -40,12 +40,14 @@ Shape BroadcastShape(const Shape &left, const Shape &right) {
   return result;
 }
 
+Extent LengthOf(const Shape &shape, int64_t dim) { return shape[AxisIndex(dim, shape)]; }
+
 Axes::Axes(const Shape &shape, const std::vector<int64_t> &dims)
     : shape_(shape), is_chosen_(shape.size(), false) {
   for (const int64_t dim : dims) {
     const int64_t axis = AxisIndex(dim, shape);
     if (is_chosen_[axis]) {
-      Refuse({dims, " names axis ", axis, " twice"});
+      Refuse({Shape(dims), " names axis ", axis, " twice"});
     }
     is_chosen_[axis] = true;
   }

@@ -9,12 +9,14 @@
 namespace catalog {
 
 // Refuses a shape with a negative extent, or with more elements than can be counted.
-int64_t ElementCount(const Shape &shape);
+Extent ElementCount(const Shape &shape);
 
 // The position of axis `dim`, which counts from the last if it is negative.
 int64_t AxisIndex(int64_t dim, const Shape &shape);
 
 Shape BroadcastShape(const Shape &left, const Shape &right);
+
+Extent LengthOf(const Shape &shape, int64_t dim);
 
 // Some of the axes of a shape.
 class Axes {

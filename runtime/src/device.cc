@@ -143,9 +143,9 @@ DeviceContext *OpRunner::GetDeviceContext(const std::string &device_name) {
 }
 
 PyBoostDeviceTask::PyBoostDeviceTask(opgen::internal::Callable<void> body)
-    : body_(std::make_shared<opgen::internal::Callable<void>>(std::move(body))) {}
+    : body_(std::move(body)) {}
 PyBoostDeviceTask::~PyBoostDeviceTask() = default;
-void PyBoostDeviceTask::Run() { (*body_)(); }
+void PyBoostDeviceTask::Run() { body_(); }
 
 }  // namespace runtime
 

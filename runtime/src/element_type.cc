@@ -7,6 +7,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "opgen/internal/argument.h"
 #include "utils/log_adapter.h"
 
 namespace opgen {
@@ -61,79 +62,86 @@ bool operator<(Number left, Number right) {
 namespace internal {
 namespace {
 
-template <typename T>
-Number Load(const std::byte *source) {
-  T value;
-  std::memcpy(&value, source, sizeof(T));
-  return static_cast<std::conditional_t<std::is_class_v<T>, float, T>>(value);
-}
+// MindSpore spells its dtypes as the table does.
+#define OPGEN_ROW(name, ...) mindspore::kNumberType##name,
+constexpr mindspore::TypeId kTypeIds[] = {OPGEN_DTYPES(OPGEN_ROW)};
+#undef OPGEN_ROW
 
 template <typename T>
-void Store(Number number, std::byte *destination) {
-  T value;
-  if constexpr (std::is_same_v<T, bool>) {
-    value = number != 0;
-  } else if constexpr (std::is_integral_v<T>) {
-    value = static_cast<T>(number.ToInt64());
-  } else {
-    value = static_cast<T>(number.ToDouble());
-  }
-  std::memcpy(destination, &value, sizeof(T));
-}
+constexpr bool kIsComplex = kIsA<T, std::complex>;
 
-template <typename T>
-constexpr ElementType Native(mindspore::TypeId id) {
-  using Limits = std::numeric_limits<T>;
-  return {id,      kDTypeOf<T>, sizeof(T), Limits::is_signed, Limits::digits, Limits::max_exponent,
-          Load<T>, Store<T>};
-}
-
-template <typename T>
-constexpr ElementType Halved(mindspore::TypeId id, int digits, int max_exponent) {
-  return {id, kDTypeOf<T>, sizeof(T), /*is_signed=*/true, digits, max_exponent, Load<T>, Store<T>};
-}
-
-constexpr ElementType kElementTypes[] = {
-    Native<bool>(mindspore::kNumberTypeBool),
-    Native<int8_t>(mindspore::kNumberTypeInt8),
-    Native<int16_t>(mindspore::kNumberTypeInt16),
-    Native<int32_t>(mindspore::kNumberTypeInt32),
-    Native<int64_t>(mindspore::kNumberTypeInt64),
-    Native<uint8_t>(mindspore::kNumberTypeUInt8),
-    Native<uint16_t>(mindspore::kNumberTypeUInt16),
-    Native<uint32_t>(mindspore::kNumberTypeUInt32),
-    Halved<Float16>(mindspore::kNumberTypeFloat16, /*digits=*/11, /*max_exponent=*/16),
-    Halved<BFloat16>(mindspore::kNumberTypeBFloat16, /*digits=*/8, /*max_exponent=*/128),
-    Native<float>(mindspore::kNumberTypeFloat32),
-    Native<double>(mindspore::kNumberTypeFloat64),
+struct Range {
+  int digits;        // Of magnitude, in binary.
+  int max_exponent;  // 0 for an integer type.
+  bool is_signed;
+  bool is_complex = false;
 };
+
+template <typename T>
+constexpr Range RangeOf(T) {
+  if constexpr (kIsComplex<T>) {
+    const Range part = RangeOf(typename T::value_type());
+    return {part.digits, part.max_exponent, true, true};
+  } else if constexpr (std::is_class_v<T>) {
+    return {T::kDigits, T::kMaxExponent, true};
+  } else {
+    return {std::numeric_limits<T>::digits, std::numeric_limits<T>::max_exponent,
+            std::is_signed_v<T>};
+  }
+}
 
 }  // namespace
 
-const ElementType *FindElementType(mindspore::TypeId id) {
-  for (const ElementType &type : kElementTypes) {
-    if (type.id == id) {
-      return &type;
+mindspore::TypeId IdOf(DType dtype) { return kTypeIds[static_cast<size_t>(dtype)]; }
+
+std::optional<DType> FindDType(int64_t id) {
+  for (const DTypeRow &row : kDTypes) {
+    if (IdOf(row.dtype) == id) {
+      return row.dtype;
     }
   }
-  return nullptr;
+  return std::nullopt;
 }
 
-const ElementType &GetElementType(mindspore::TypeId id) {
-  const ElementType *type = FindElementType(id);
-  if (type == nullptr) {
-    MS_LOG(EXCEPTION) << "a host tensor cannot have elements of " << id;
+DType DTypeFromId(int64_t id) {
+  if (const auto dtype = FindDType(id)) {
+    return *dtype;
   }
-  return *type;
+  MS_LOG(EXCEPTION) << "a host tensor cannot have elements of "
+                    << static_cast<mindspore::TypeId>(id);
 }
 
-const ElementType &GetElementType(DType dtype) {
-  for (const ElementType &type : kElementTypes) {
-    if (type.dtype == dtype) {
-      return type;
+bool Holds(DType dtype, DType other) {
+  const auto range_of = [](auto zero) { return RangeOf(zero); };
+  const Range wide = WithZeroOf(dtype, range_of), narrow = WithZeroOf(other, range_of);
+  return wide.digits >= narrow.digits && wide.max_exponent >= narrow.max_exponent &&
+         wide.is_signed >= narrow.is_signed && wide.is_complex >= narrow.is_complex;
+}
+
+Number LoadNumber(DType dtype, const std::byte *source) {
+  return WithZeroOf(dtype, [source](auto value) -> Number {
+    using T = decltype(value);
+    if constexpr (kIsComplex<T>) {
+      MS_LOG(EXCEPTION) << "an opgen::Number cannot be complex";
+    } else {
+      std::memcpy(&value, source, sizeof value);
+      return static_cast<std::conditional_t<std::is_class_v<T>, float, T>>(value);
     }
-  }
-  MS_LOG(EXCEPTION) << "a host tensor cannot have elements of " << NameOf(dtype);
+  });
+}
+
+void StoreNumber(DType dtype, Number number, std::byte *destination) {
+  WithZeroOf(dtype, [&](auto value) {
+    using T = decltype(value);
+    if constexpr (std::is_same_v<T, bool>) {
+      value = number != 0;
+    } else if constexpr (std::is_integral_v<T>) {
+      value = static_cast<T>(number.ToInt64());
+    } else {
+      value = static_cast<T>(number.ToDouble());
+    }
+    std::memcpy(destination, &value, sizeof value);
+  });
 }
 
 }  // namespace internal

@@ -1,6 +1,8 @@
+// The core's table of types, by MindSpore's numbers.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "mindapi/base/type_id.h"
 #include "opgen/kernel.h"
@@ -8,27 +10,16 @@
 
 namespace opgen::internal {
 
-struct ElementType {
-  mindspore::TypeId id;
-  DType dtype;
-  size_t size;
-  bool is_signed;
-  int digits;        // Of magnitude, in binary.
-  int max_exponent;  // 0 for an integer type.
-  Number (*load)(const std::byte *source);
-  void (*store)(Number value, std::byte *destination);
+mindspore::TypeId IdOf(DType dtype);
+std::optional<DType> FindDType(int64_t id);
+// Throws for a type that host tensors cannot have.
+DType DTypeFromId(int64_t id);
 
-  // Whether every value of `other` is also a value of this type.
-  bool Holds(const ElementType &other) const {
-    return digits >= other.digits && max_exponent >= other.max_exponent &&
-           (is_signed || !other.is_signed);
-  }
-};
+// Whether every value of `other` is also a value of `dtype`.
+bool Holds(DType dtype, DType other);
 
-// Null for a type that host tensors cannot have.
-const ElementType *FindElementType(mindspore::TypeId id);
-// These throw for such a type.
-const ElementType &GetElementType(mindspore::TypeId id);
-const ElementType &GetElementType(DType dtype);
+// A complex element can be stored, as its real part, but loading one throws.
+Number LoadNumber(DType dtype, const std::byte *source);
+void StoreNumber(DType dtype, Number number, std::byte *destination);
 
 }  // namespace opgen::internal

@@ -19,7 +19,10 @@ namespace {
 using mindspore::TypeId;
 using mindspore::tensor::BaseTensorPtr;
 using opgen::internal::Convention;
-using opgen::internal::GetElementType;
+
+bool Holds(TypeId type, TypeId other) {
+  return opgen::internal::Holds(opgen::internal::DTypeFromId(type), opgen::internal::DTypeFromId(other));
+}
 
 // A HostKernel, or else the kernel of a table.
 struct Kernel {
@@ -27,10 +30,11 @@ struct Kernel {
   std::vector<TypeId> cpu_types;
   const opgen::internal::OpTable *table = nullptr;
   std::string registered_at = {};
+  std::string class_name = {};
 
   void Launch(Convention convention, const mindspore::ValuePtrList &args) const {
     if (run != nullptr) {
-      run(args);
+      opgen::internal::LaunchHostKernel(run, class_name, args);
     } else {
       LaunchTableKernel(*table, convention, args);
     }
@@ -93,8 +97,7 @@ TypeId ChooseCpuType(const std::string &op_name, const Kernel &kernel, TypeId gi
     if (candidate == given) {
       return given;
     }
-    if (widened == mindspore::kTypeUnknown &&
-        GetElementType(candidate).Holds(GetElementType(given))) {
+    if (widened == mindspore::kTypeUnknown && Holds(candidate, given)) {
       widened = candidate;
     }
   }
@@ -113,8 +116,8 @@ KernelRegistration::KernelRegistration(const std::string &op, const std::string 
                                        const char *file, int line) {
   MS_EXCEPTION_IF_NULL(kernel);
   const std::string place = file + (':' + std::to_string(line));
-  Add(&GetRegistry().by_op, op, {kernel, cpu_types, nullptr, place});
-  Add(&GetRegistry().by_aclnn_name, aclnn_name, {kernel, {}, nullptr, place});
+  Add(&GetRegistry().by_op, op, {kernel, cpu_types, nullptr, place, op});
+  Add(&GetRegistry().by_aclnn_name, aclnn_name, {kernel, {}, nullptr, place, op});
 }
 
 void internal::RegisterTableKernel(const OpTable &table) {
@@ -169,7 +172,7 @@ std::pair<bool, KernelAttr> PyBoostUtils::SelectCpuKernel(const std::string &op_
       const TypeId chosen = ChooseCpuType(op_name, kernel, tensor->data_type());
       matches = matches && chosen == tensor->data_type();
       // A sequence has one slot, which takes the widest choice.
-      if (type == kTypeUnknown || GetElementType(chosen).Holds(GetElementType(type))) {
+      if (type == kTypeUnknown || Holds(chosen, type)) {
         type = chosen;
       }
     }

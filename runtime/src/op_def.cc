@@ -5,29 +5,6 @@
 
 #include "value_cast.h"
 
-namespace opgen::internal {
-
-template <typename Container>
-OutOfLine<Container>::OutOfLine() = default;
-
-template <typename Container>
-OutOfLine<Container>::OutOfLine(std::initializer_list<typename Container::value_type> elements)
-    : Container(elements) {}
-
-template <typename Container>
-OutOfLine<Container>::OutOfLine(Container elements) : Container(std::move(elements)) {}
-
-template <typename Container>
-OutOfLine<Container>::~OutOfLine() = default;
-
-template struct OutOfLine<std::vector<mindspore::ops::OP_DTYPE>>;
-template struct OutOfLine<std::vector<mindspore::ops::OpInputArg>>;
-template struct OutOfLine<std::vector<mindspore::ops::OpOutputArg>>;
-template struct OutOfLine<std::vector<mindspore::Signature>>;
-template struct OutOfLine<std::unordered_map<std::string, size_t>>;
-
-}  // namespace opgen::internal
-
 namespace mindspore {
 
 using opgen::internal::As;
@@ -47,6 +24,41 @@ std::unordered_map<std::string, OpDefPtr> &OpDefs() {
 }
 
 }  // namespace
+
+OpInputArg::OpInputArg(std::string_view name, OP_DTYPE dtype, bool as_init_arg,
+                       std::string_view handler, std::initializer_list<OP_DTYPE> casts,
+                       bool is_optional)
+    : arg_name_(name),
+      arg_dtype_(dtype),
+      as_init_arg_(as_init_arg),
+      arg_handler_(handler),
+      cast_dtype_(casts),
+      is_optional_(is_optional) {}
+
+OpInputArg::~OpInputArg() = default;
+
+OpOutputArg::OpOutputArg(std::string_view name, OP_DTYPE dtype, int64_t inplace_input_index)
+    : arg_name_(name), arg_dtype_(dtype), inplace_input_index_(inplace_input_index) {}
+
+OpOutputArg::~OpOutputArg() = default;
+
+OpDef::OpDef(std::string_view name, std::initializer_list<OpInputArg> args,
+             std::initializer_list<OpOutputArg> returns,
+             std::initializer_list<Signature> signatures, std::initializer_list<Index> indexes,
+             OpFuncImpl &func_impl, bool enable_dispatch, bool is_view)
+    : name_(name),
+      args_(args),
+      returns_(returns),
+      signatures_(signatures),
+      func_impl_(func_impl),
+      enable_dispatch_(enable_dispatch),
+      is_view_(is_view) {
+  for (const Index &index : indexes) {
+    indexes_.emplace(index.name, index.position);
+  }
+}
+
+OpDef::~OpDef() = default;
 
 OpDefPtr GetOpDef(const std::string &op_name) {
   const auto found = OpDefs().find(op_name);
@@ -84,6 +96,9 @@ TypeId InferInfo::GetType() const {
   }
   if (value_->isa<FP32Imm>()) {
     return kNumberTypeFloat32;
+  }
+  if (value_->isa<FP64Imm>()) {
+    return kNumberTypeFloat64;
   }
   return GetValue<tensor::BaseTensorPtr>(value_)->data_type();
 }

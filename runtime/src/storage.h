@@ -32,8 +32,8 @@ void AttachStorage(mindspore::tensor::BaseTensor *tensor);
 const std::shared_ptr<Storage> &StorageOf(const mindspore::tensor::BaseTensor &tensor);
 std::byte *MemoryOf(const mindspore::tensor::BaseTensor &tensor);
 
-// How far the element with this row-major index lies from the first, in the unit of `strides`.
-int64_t OffsetOf(int64_t index, const ShapeVector &shape, const std::vector<int64_t> &strides);
+// Refuses a shape that no tensor can have.
+int64_t CountElements(const ShapeVector &shape);
 
 // A tensor on the storage of `base`.
 mindspore::tensor::BaseTensorPtr MakeView(const mindspore::tensor::BaseTensor &base,

@@ -1,16 +1,13 @@
-// Runs an infer and a kernel of opgen/kernel.h on this runtime's values, as MindSpore does on its own.
+// The adapter that runs an infer and a kernel of opgen/kernel.h on this runtime's values.
 #include "table_op.h"
 
-#include <cstring>
-#include <deque>
-#include <exception>
 #include <utility>
 
 #include "element_type.h"
+#include "kernel/call.h"
 #include "opgen/internal/table_func_impl.h"
 #include "storage.h"
 #include "value_cast.h"
-#include "view/view_strides_calculator.h"
 
 namespace opgen::internal {
 namespace {
@@ -20,49 +17,101 @@ using mindspore::ValuePtrList;
 using mindspore::tensor::BaseTensor;
 using mindspore::tensor::BaseTensorPtr;
 
-// A tensor's elements in row-major order: its own memory, or a copy if it is strided.
-class DenseData {
- public:
-  explicit DenseData(BaseTensorPtr tensor)
-      : tensor_(std::move(tensor)), width_(GetElementType(tensor_->data_type()).size) {
-    const auto layout = mindspore::ops::GetOldTensorInfo(tensor_);
-    std::byte *memory = MemoryOf(*tensor_);
-    if (tensor_->DataSize() == 0) {
-      return;  // An empty view may start beyond its storage.
+// This runtime has one type of error, and names an op by its class.
+template <typename Body>
+auto Raising(const std::string &prefix, const Body &body) {
+  try {
+    return body();
+  } catch (const OpError &error) {
+    MS_LOG(EXCEPTION) << prefix << error.reason();
+  }
+}
+
+Arguments InferOutputs(const OpTable &table, const mindspore::ops::InferInfoPtrList &inputs) {
+  Arguments arguments;
+  for (const auto &input : inputs) {
+    arguments.push_back(ReadArgument(input->value(), /*with_storage=*/false));
+  }
+  return Raising("", [&] {  // OpRunner adds the class.
+    Admit(table, DTypeFromId, &arguments);
+    return Infer(table, arguments);
+  });
+}
+
+void LaunchOn(const OpTable &table, Convention convention, const ValuePtrList &args) {
+  size_t used = 0;
+  const auto next = [&]() -> const ValuePtr & {
+    Require(used < args.size(),
+            "the kernel takes more than the " + std::to_string(used) + " values of its launch");
+    return args[used++];
+  };
+  Arguments arguments;
+  for (const ArgumentRow &row : table.arguments) {
+    Argument argument = ReadArgument(next(), /*with_storage=*/true);
+    const bool was_absent = convention == Convention::kAclnn && row.is_optional &&
+                            row.type.is_sequence() && argument.items.empty();
+    arguments.push_back(was_absent ? Argument() : std::move(argument));
+  }
+  Admit(table, DTypeFromId, &arguments);
+
+  Arguments outputs;
+  std::vector<BaseTensorPtr> tensors;
+  for (const OutputRow &row : table.outputs) {
+    const bool is_passed = row.overwrites < 0 || convention == Convention::kKernelMod;
+    const std::vector<BaseTensorPtr> passed =
+        is_passed ? TensorsIn(next()) : std::vector<BaseTensorPtr>();
+    if (row.overwrites >= 0) {
+      outputs.emplace_back();
+      tensors.emplace_back();
+      continue;
     }
-    first_ = memory + layout->old_offset * width_;
-    if (!mindspore::ops::IsContiguous(layout->old_shape, layout->old_strides)) {
-      strides_ = layout->old_strides;
-      copy_.resize(tensor_->DataSize() * width_);
-      ForEachElement([&](std::byte *dense, std::byte *own) { std::memcpy(dense, own, width_); });
+    for (const BaseTensorPtr &tensor : passed) {
+      outputs.push_back(ReadArgument(tensor, /*with_storage=*/true));
+      outputs.back().bounds = DataDependentShape::Bounds(*tensor);
+      tensors.push_back(tensor);
     }
   }
-
-  void *data() { return copy_.empty() ? first_ : copy_.data(); }
-
-  void WriteBack() {
-    ForEachElement([&](std::byte *dense, std::byte *own) { std::memcpy(own, dense, width_); });
-  }
-
- private:
-  template <typename Visit>
-  void ForEachElement(Visit visit) {
-    for (size_t place = 0; place < copy_.size(); place += width_) {
-      const int64_t offset = OffsetOf(place / width_, tensor_->shape(), strides_);
-      visit(&copy_[place], first_ + offset * static_cast<int64_t>(width_));
+  Require(table.returns_sequence() || outputs.size() == table.outputs.size(),
+          "expected a tensor for each output");
+  Launch(table, std::move(arguments), outputs);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!outputs[i].bounds.empty()) {
+      DataDependentShape::Settle(tensors[i].get(), outputs[i].shape);
     }
   }
+}
 
-  BaseTensorPtr tensor_;
-  size_t width_;
-  std::byte *first_ = nullptr;
-  std::vector<int64_t> strides_;
-  std::vector<std::byte> copy_;
-};
+}  // namespace
 
-Scalar ScalarOf(const ValuePtr &value) {
+Argument ReadArgument(const ValuePtr &value, bool with_storage) {
+  if (const auto tensor = value->cast<BaseTensorPtr>()) {
+    Argument argument = Argument::Tensor(DTypeFromId(tensor->data_type()), tensor->shape());
+    if (const auto view = tensor->storage_info()) {
+      argument.strides = view->strides;
+      argument.offset = static_cast<int64_t>(view->storage_offset);
+    }
+    argument.storage = with_storage ? MemoryOf(*tensor) : nullptr;
+    return argument;
+  }
+  if (const auto tuple = value->cast<mindspore::ValueTuplePtr>()) {
+    Arguments items;
+    for (const ValuePtr &item : tuple->value()) {
+      items.push_back(ReadArgument(item, with_storage));
+    }
+    return Argument::Sequence(std::move(items));
+  }
+  if (const auto text = value->cast<mindspore::StringImmPtr>()) {
+    return Argument::Text(text->value());
+  }
+  return value->isa<mindspore::None>() ? Argument() : Argument::Number(ReadScalar(value));
+}
+
+Scalar ReadScalar(const ValuePtr &value) {
   if (As<mindspore::Scalar>(value, "a number")->isa<mindspore::FP32Imm>()) {
     return {double{mindspore::GetValue<float>(value)}};
+  }
+  if (const auto real = value->cast<mindspore::FP64ImmPtr>()) {
+    return {real->value()};
   }
   if (value->isa<mindspore::BoolImm>()) {
     return {mindspore::GetValue<bool>(value)};
@@ -70,153 +119,9 @@ Scalar ScalarOf(const ValuePtr &value) {
   return {mindspore::GetValue<int64_t>(value)};
 }
 
-// `on_tensor` gives the data of each tensor in `value`.
-template <typename OnTensor>
-Argument Read(const ValuePtr &value, Type type, const OnTensor &on_tensor) {
-  Argument argument;
-  if (type.is_sequence()) {
-    const auto tuple = As<mindspore::ValueTuple>(value, "a tuple");
-    for (const ValuePtr &item : tuple->value()) {
-      argument.items.push_back(Read(item, {type.element}, on_tensor));
-    }
-    return argument;
-  }
-  switch (type.element) {
-    case Element::kTensor: {
-      const auto tensor = As<BaseTensor>(value, "a tensor");
-      argument.spec = {GetElementType(tensor->data_type()).dtype, tensor->shape()};
-      argument.data = on_tensor(tensor);
-      break;
-    }
-    case Element::kStr:
-      argument.text = mindspore::GetValue<std::string>(value);
-      break;
-    case Element::kInt:
-    case Element::kDType:
-      argument.scalar = {mindspore::GetValue<int64_t>(value)};
-      break;
-    case Element::kFloat:
-    case Element::kBool:
-    case Element::kNumber:
-    case Element::kAny:
-      argument.scalar = ScalarOf(value);
-  }
-  return argument;
-}
-
-Argument Absent() {
-  Argument argument;
-  argument.is_none = true;
-  return argument;
-}
-
-// The dtype and shape of every output.
-std::vector<TensorSpec> Infer(const OpTable &table, const mindspore::ops::InferInfoPtrList &inputs) {
-  Arguments arguments;
-  for (const ArgumentRow &row : table.arguments) {
-    const mindspore::ops::InferInfo &input = *inputs.at(arguments.size());
-    const auto no_data = [](const BaseTensorPtr &) { return nullptr; };
-    arguments.push_back(row.is_optional && input.IsNone() ? Absent()
-                                                          : Read(input.value(), row.type, no_data));
-  }
-  std::vector<TensorSpec> specs;
-  try {
-    specs = table.infer(arguments);
-  } catch (const std::exception &error) {
-    MS_LOG(EXCEPTION) << error.what();  // Whatever its type, as this runtime has one for errors.
-  }
-  for (size_t i = 0; i < table.outputs.size(); ++i) {
-    if (const int overwritten = table.outputs[i].overwrites; overwritten >= 0) {
-      specs.insert(specs.begin() + i, arguments[overwritten].spec);
-    }
-  }
-  return specs;
-}
-
-// One launch: takes the values of `args` in order, and keeps their data until the kernel returns.
-class KernelCall {
- public:
-  KernelCall(Convention convention, const ValuePtrList &args)
-      : convention_(convention), args_(args) {}
-
-  void Run(const OpTable &table) {
-    Arguments arguments;
-    for (const ArgumentRow &row : table.arguments) {
-      const ValuePtr &value = Next();
-      const bool is_absent = row.is_optional && MeansNone(value, row.type);
-      arguments.push_back(is_absent ? Absent() : Lend(value, row.type, row.is_written));
-    }
-    Arguments outputs;
-    std::vector<BaseTensorPtr> output_tensors;
-    for (const OutputRow &row : table.outputs) {
-      if (row.overwrites >= 0) {
-        if (convention_ == Convention::kKernelMod) {
-          Next();
-        }
-        outputs.push_back(arguments[row.overwrites]);
-        output_tensors.push_back(nullptr);
-        continue;
-      }
-      for (const BaseTensorPtr &tensor : TensorsIn(Next())) {
-        outputs.push_back(Lend(tensor, {Element::kTensor}, /*is_written=*/true));
-        outputs.back().bounds = DataDependentShape::Bounds(*tensor);
-        output_tensors.push_back(tensor);
-      }
-    }
-    if (!table.outputs[0].type.is_sequence() && outputs.size() != table.outputs.size()) {
-      MS_LOG(EXCEPTION) << "expected a tensor for each output";
-    }
-    table.kernel(arguments, outputs);
-    for (DenseData &data : written_) {
-      data.WriteBack();
-    }
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      if (!outputs[i].bounds.empty()) {
-        DataDependentShape::Settle(output_tensors[i].get(), outputs[i].spec.shape);
-      }
-    }
-  }
-
- private:
-  const ValuePtr &Next() {
-    if (next_ == args_.size()) {
-      MS_LOG(EXCEPTION) << "the kernel takes more than the " << next_ << " values of its launch";
-    }
-    return args_[next_++];
-  }
-
-  // A sequence that is launched as a std::vector arrives empty if it is absent.
-  bool MeansNone(const ValuePtr &value, Type type) const {
-    const auto tuple = value->cast<mindspore::ValueTuplePtr>();
-    const bool was_vector = convention_ == Convention::kAclnn || type.element == Element::kTensor;
-    return value->isa<mindspore::None>() || (was_vector && tuple != nullptr && tuple->size() == 0);
-  }
-
-  Argument Lend(const ValuePtr &value, Type type, bool is_written) {
-    std::deque<DenseData> &kept = is_written ? written_ : read_;
-    return Read(value, type,
-                [&](const BaseTensorPtr &tensor) { return kept.emplace_back(tensor).data(); });
-  }
-
-  Convention convention_;
-  const ValuePtrList &args_;
-  size_t next_ = 0;
-  std::deque<DenseData> read_;
-  std::deque<DenseData> written_;
-};
-
-}  // namespace
-
-MS_EXPORT DType DTypeFromId(int64_t type_id) {
-  return GetElementType(static_cast<mindspore::TypeId>(type_id)).dtype;
-}
-
 void LaunchTableKernel(const OpTable &table, Convention convention, const ValuePtrList &args) {
-  try {
-    KernelCall(convention, args).Run(table);
-  } catch (const std::exception &error) {
-    MS_LOG(EXCEPTION) << table.class_name << ": " << error.what();
-  }
+  Raising(table.class_name + std::string(": "),
+          [&] { Naming(table, [&] { LaunchOn(table, convention, args); }); });
 }
 
 TableFuncImpl::TableFuncImpl(const OpTable &table) : table_(table) {
@@ -230,8 +135,8 @@ TableFuncImpl::~TableFuncImpl() = default;
 ShapeArray TableFuncImpl::InferShape(const mindspore::PrimitivePtr &,
                                      const mindspore::ops::InferInfoPtrList &inputs) const {
   ShapeArray shapes;
-  for (TensorSpec &spec : Infer(table_, inputs)) {
-    shapes.push_back(std::move(spec.shape));
+  for (const Argument &output : InferOutputs(table_, inputs)) {
+    shapes.push_back(output.bounds.empty() ? output.shape : output.bounds);
   }
   return shapes;
 }
@@ -239,8 +144,8 @@ ShapeArray TableFuncImpl::InferShape(const mindspore::PrimitivePtr &,
 std::vector<mindspore::TypeId> TableFuncImpl::InferType(
     const mindspore::PrimitivePtr &, const mindspore::ops::InferInfoPtrList &inputs) const {
   std::vector<mindspore::TypeId> types;
-  for (const TensorSpec &spec : Infer(table_, inputs)) {
-    types.push_back(GetElementType(spec.dtype).id);
+  for (const Argument &output : InferOutputs(table_, inputs)) {
+    types.push_back(IdOf(output.dtype));
   }
   return types;
 }

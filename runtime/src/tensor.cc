@@ -1,26 +1,25 @@
 // Tensors: their storage, their layout and access to their elements.
 #include "opgen/tensor.h"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
 #include "element_type.h"
+#include "kernel/strides.h"
 #include "opgen/host_kernel.h"
-#include "opgen/internal/argument.h"
 #include "storage.h"
 #include "value_cast.h"
 #include "view/view_strides_calculator.h"
 
 using mindspore::tensor::BaseTensor;
 using mindspore::tensor::BaseTensorPtr;
-using opgen::internal::GetElementType;
+using opgen::internal::CountElements;
 
-namespace {
-
-// Small enough that a size in bytes cannot overflow.
-constexpr int64_t kMaxElements = std::numeric_limits<std::ptrdiff_t>::max() / sizeof(int64_t);
-
-int64_t CountElements(const ShapeVector &shape) {
+int64_t opgen::internal::CountElements(const ShapeVector &shape) {
+  // Small enough that a size in bytes cannot overflow.
+  constexpr int64_t kMaxElements =
+      std::numeric_limits<std::ptrdiff_t>::max() / sizeof(std::complex<double>);
   int64_t count = 1;
   bool is_empty = false;
   for (const int64_t extent : shape) {
@@ -32,6 +31,12 @@ int64_t CountElements(const ShapeVector &shape) {
     count *= extent == 0 ? 1 : extent;
   }
   return is_empty ? 0 : count;
+}
+
+namespace {
+
+size_t WidthOf(mindspore::TypeId type) {
+  return opgen::internal::RowOf(opgen::internal::DTypeFromId(type)).size;
 }
 
 bool LiesWithin(const mindspore::TensorStorageInfo &layout, int64_t capacity) {
@@ -67,7 +72,8 @@ TensorStorageInfo::TensorStorageInfo(ShapeVector shape, std::vector<int64_t> str
 namespace tensor {
 
 BaseTensor::BaseTensor(TypeId data_type, ShapeVector shape)
-    : data_type_(GetElementType(data_type).id), shape_(std::move(shape)) {
+    : data_type_(data_type), shape_(std::move(shape)) {
+  WidthOf(data_type);     // Refuses an unknown type.
   CountElements(shape_);  // Refuses an impossible shape.
 }
 
@@ -78,8 +84,7 @@ size_t BaseTensor::DataSize() const { return static_cast<size_t>(CountElements(s
 void BaseTensor::set_device_address(const DeviceSyncPtr &address) {
   // An infer function that disagrees with an in-place input must not lead a kernel out of bounds.
   if (address != nullptr) {
-    const auto capacity =
-        static_cast<int64_t>(address->storage->size() / GetElementType(data_type_).size);
+    const auto capacity = static_cast<int64_t>(address->storage->size() / WidthOf(data_type_));
     const TensorStorageInfoPtr &layout = address->layout;
     if (layout == nullptr ? CountElements(shape_) > capacity
                           : layout->shape != shape_ || !LiesWithin(*layout, capacity)) {
@@ -108,24 +113,11 @@ namespace ops {
 
 std::vector<int64_t> GetOriStrides(const ShapeVector &shape) {
   CountElements(shape);  // Refuses a shape whose strides would overflow.
-  std::vector<int64_t> strides(shape.size(), 1);
-  for (size_t axis = shape.size(); axis > 1; --axis) {
-    strides[axis - 2] = strides[axis - 1] * shape[axis - 1];
-  }
-  return strides;
+  return opgen::internal::RowMajorStrides(shape);
 }
 
 bool IsContiguous(const ShapeVector &shape, const std::vector<int64_t> &strides) {
-  if (CountElements(shape) == 0) {
-    return true;
-  }
-  const std::vector<int64_t> dense = GetOriStrides(shape);
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if (shape[axis] != 1 && strides.at(axis) != dense[axis]) {
-      return false;
-    }
-  }
-  return true;
+  return CountElements(shape) == 0 || opgen::internal::IsRowMajor(shape, strides);
 }
 
 OldTensorInfoPtr GetOldTensorInfo(const BaseTensorPtr &tensor) {
@@ -146,7 +138,7 @@ namespace opgen {
 namespace internal {
 
 void AttachStorage(BaseTensor *tensor) {
-  const size_t size = tensor->DataSize() * GetElementType(tensor->data_type()).size;
+  const size_t size = tensor->DataSize() * WidthOf(tensor->data_type());
   tensor->set_device_address(std::make_shared<mindspore::DeviceSync>(
       mindspore::DeviceSync{std::make_shared<Storage>(size), nullptr}));
 }
@@ -166,15 +158,6 @@ std::byte *MemoryOf(const BaseTensor &tensor) {
   return storage.data();
 }
 
-int64_t OffsetOf(int64_t index, const ShapeVector &shape, const std::vector<int64_t> &strides) {
-  int64_t offset = 0;
-  for (size_t axis = shape.size(); axis-- > 0;) {
-    offset += index % shape[axis] * strides[axis];
-    index /= shape[axis];
-  }
-  return offset;
-}
-
 BaseTensorPtr MakeView(const BaseTensor &base, const mindspore::TensorStorageInfoPtr &layout) {
   MS_EXCEPTION_IF_NULL(layout);
   auto view = std::make_shared<BaseTensor>(base.data_type(), layout->shape);
@@ -185,11 +168,9 @@ BaseTensorPtr MakeView(const BaseTensor &base, const mindspore::TensorStorageInf
 
 BaseTensorPtr DataDependentShape::MakeOutput(mindspore::TypeId type, const ShapeVector &inferred) {
   ShapeVector room = inferred;
-  for (int64_t &extent : room) {
-    extent = RoomFor(extent);
-  }
+  std::transform(room.begin(), room.end(), room.begin(), RoomFor);
   auto tensor = std::make_shared<BaseTensor>(type, room);
-  if (DependsOnData(inferred)) {
+  if (room != inferred) {
     tensor->bounds_ = inferred;
   }
   return tensor;
@@ -203,58 +184,6 @@ void DataDependentShape::Settle(BaseTensor *tensor, const ShapeVector &shape) {
 }
 
 }  // namespace internal
-
-Elements::Elements(const mindspore::ValuePtr &tensor)
-    : Elements(tensor, mindspore::GetValue<BaseTensorPtr>(tensor)->shape()) {}
-
-Elements::Elements(const mindspore::ValuePtr &value, const ShapeVector &shape)
-    : shape_(shape), strides_(shape.size(), 0), size_(CountElements(shape)) {
-  const auto tensor = mindspore::GetValue<BaseTensorPtr>(value);
-  const auto layout = mindspore::ops::GetOldTensorInfo(tensor);
-  const size_t element_size = GetElementType(tensor->data_type()).size;
-  type_ = tensor->data_type();
-  // An empty view may start beyond its storage.
-  first_ = internal::MemoryOf(*tensor) + (size_ == 0 ? 0 : layout->old_offset * element_size);
-
-  // Axes pair up from the last. A missing or unit axis keeps stride 0, and so repeats.
-  const size_t rank = layout->old_shape.size();
-  for (size_t back = 1; back <= rank; ++back) {
-    const int64_t extent = layout->old_shape[rank - back];
-    if (back > shape.size() || (extent != 1 && extent != shape[shape.size() - back])) {
-      MS_LOG(EXCEPTION) << "cannot broadcast " << layout->old_shape << " to " << shape;
-    }
-    if (extent != 1) {
-      strides_[shape.size() - back] =
-          layout->old_strides[rank - back] * static_cast<int64_t>(element_size);
-    }
-  }
-}
-
-std::byte *Elements::Locate(int64_t index) const {
-  if (index < 0 || index >= size_) {
-    MS_LOG(EXCEPTION) << "element " << index << " is outside the shape " << shape_;
-  }
-  return first_ + internal::OffsetOf(index, shape_, strides_);
-}
-
-Number Elements::operator[](int64_t index) const {
-  return GetElementType(type_).load(Locate(index));
-}
-
-void Elements::Set(int64_t index, Number value) {
-  GetElementType(type_).store(value, Locate(index));
-}
-
-Number ToNumber(const mindspore::ValuePtr &scalar) {
-  const auto value = internal::As<mindspore::Scalar>(scalar, "a number");
-  if (value->isa<mindspore::FP32Imm>()) {
-    return mindspore::GetValue<float>(value);
-  }
-  if (value->isa<mindspore::BoolImm>()) {
-    return mindspore::GetValue<bool>(value);
-  }
-  return mindspore::GetValue<int64_t>(value);
-}
 
 BaseTensorPtr MakeTensor(mindspore::TypeId type, const ShapeVector &shape,
                          const std::vector<Number> &values) {

@@ -86,8 +86,8 @@ LogStream &LogStream::operator<<(char character) {
 }
 
 LogStream &LogStream::operator<<(TypeId type) {
-  if (const auto *element_type = opgen::internal::FindElementType(type)) {
-    return *this << opgen::NameOf(element_type->dtype);
+  if (const auto dtype = opgen::internal::FindDType(type)) {
+    return *this << opgen::NameOf(*dtype);
   }
   return *this << "TypeId(" << static_cast<int>(type) << ')';
 }
@@ -123,6 +123,7 @@ std::string None::ToString() const { return "None"; }
 std::string BoolImm::ToString() const { return value_ ? "true" : "false"; }
 std::string Int64Imm::ToString() const { return std::to_string(value_); }
 std::string FP32Imm::ToString() const { return std::to_string(value_); }
+std::string FP64Imm::ToString() const { return std::to_string(value_); }
 std::string StringImm::ToString() const { return "'" + value_ + "'"; }
 
 std::string ValueTuple::ToString() const {
@@ -137,10 +138,14 @@ std::string ValueTuple::ToString() const {
 ValuePtr MakeValue(bool value) { return std::make_shared<BoolImm>(value); }
 ValuePtr MakeValue(int64_t value) { return std::make_shared<Int64Imm>(value); }
 ValuePtr MakeValue(float value) { return std::make_shared<FP32Imm>(value); }
+ValuePtr MakeValue(double value) { return std::make_shared<FP64Imm>(value); }
 ValuePtr MakeValue(const char *value) { return std::make_shared<StringImm>(value); }
 ValuePtr MakeValue(const std::string &value) { return std::make_shared<StringImm>(value); }
 ValuePtr MakeValue(const std::vector<bool> &values) { return MakeTuple(values); }
 ValuePtr MakeValue(const std::vector<int64_t> &values) { return MakeTuple(values); }
+ValuePtr MakeValue(const std::vector<uint8_t> &flags) {
+  return MakeValue(std::vector<bool>(flags.begin(), flags.end()));
+}
 ValuePtr MakeValue(const std::vector<float> &values) { return MakeTuple(values); }
 
 template <typename T>

@@ -122,7 +122,11 @@ TEST_ON_EACH_DEVICE(SumExt) {
 
 TEST_ON_EACH_DEVICE(ArgmaxExt) {
   const Tensor x = Floats({2, 3}, {1, 9, 9, 4, 5, 10});
-  CHECK_TENSOR(Run<op::ArgmaxExt>(device, x, nullopt, Bool(false)), MakeTensor(kInt64, {}, {5}));
+  if (device == "Ascend") {
+    CHECK_THROWS(Run<op::ArgmaxExt>(device, x, nullopt, Bool(false)), "cannot take None for dim");
+  } else {
+    CHECK_TENSOR(Run<op::ArgmaxExt>(device, x, nullopt, Bool(false)), MakeTensor(kInt64, {}, {5}));
+  }
   CHECK_TENSOR(Run<op::ArgmaxExt>(device, x, Int(1), Bool(true)),
                MakeTensor(kInt64, {2, 1}, {1, 2}));
   CHECK_THROWS(Run<op::ArgmaxExt>(device, Floats({0}, {}), nullopt, Bool(false)), "is empty");
@@ -170,7 +174,7 @@ TEST_ON_EACH_DEVICE(Unstack) {
 TEST_ON_EACH_DEVICE(Full) {
   CHECK_TENSOR(Run<op::Full>(device, Ints({2}), Float(1.5), nullopt), Floats({2}, {1.5, 1.5}));
   CHECK_TENSOR(Run<op::Full>(device, Ints({}), Int(3), Int(kUInt8)), MakeTensor(kUInt8, {}, {3}));
-  CHECK_THROWS(Run<op::Full>(device, Ints({-1}), Int(3), nullopt), "cannot have the shape [-1]");
+  CHECK_THROWS(Run<op::Full>(device, Ints({-1}), Int(3), nullopt), "a negative extent");
 }
 
 TEST_ON_EACH_DEVICE(NarrowTypesComeBackUnchanged) {

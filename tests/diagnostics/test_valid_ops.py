@@ -138,7 +138,7 @@ EXTENSION = ("--target=mindspore-2.10", "--module=m", "--allow=unusable-op")
 
 def compile_tables(out, *arguments, more=""):
     """An extension's tables include nothing of MindSpore. Its typed classes do, so they are left out."""
-    includes = (f"-I{out}/include", f"-I{ROOT}/extension/include")
+    includes = (f"-I{out}/include", f"-I{ROOT}/kernel/include")
     return compiler(out, *includes, *arguments, text=including(out.rglob("op_def.cc")) + more)
 
 

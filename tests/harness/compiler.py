@@ -9,7 +9,7 @@ from harness.paths import ROOT
 
 def compiler(out, *arguments, text):
     """Runs the C++ compiler on `text`, for the output of `opgen generate --hook_headers --out=<out>`."""
-    folders = (out / "mindspore/ops", ROOT / "runtime/include", ROOT / "extension/include", out / "hooks")
+    folders = (out / "mindspore/ops", ROOT / "runtime/include", ROOT / "kernel/include", out / "hooks")
     includes = [f"-I{folder}" for folder in folders]
     command = [os.environ.get("CXX", "c++"), "-std=gnu++17", *includes, *arguments, "-xc++", "-"]
     result = subprocess.run(command, input=text, capture_output=True, text=True)

@@ -3,7 +3,7 @@
 #include <cassert>
 #include <cmath>
 
-#include "opgen/internal/argument.h"
+#include "kernel/call.h"
 
 namespace {
 
@@ -19,23 +19,25 @@ void CheckConversions(int fraction_bits, int bias) {
   };
   for (int bits = 0; bits < infinity; ++bits) {
     const float value = value_of(bits), tie = (value_of(bits) + value_of(bits + 1)) / 2;
-    assert(Half{bits} == value && Half{bits | 0x8000} == -value);
+    assert(Half::FromBits(bits) == value && Half::FromBits(bits | 0x8000) == -value);
     assert(Half(value).bits == bits && Half(-value).bits == (bits | 0x8000));
     assert(Half(std::nextafter(tie, 0.0f)).bits == bits);
     assert(Half(tie).bits == bits + bits % 2);
     assert(Half(std::nextafter(tie, INFINITY)).bits == bits + 1);
     assert(Half(tie * (1 + 1e-12)).bits == bits + 1 && Half(-tie * (1 - 1e-12)).bits == (bits | 0x8000));
   }
-  assert(Half(INFINITY).bits == infinity && Half{infinity} == INFINITY && Half(3.4e38f).bits == infinity);
-  assert(std::isnan(float{Half(NAN)}) && std::isnan(float{Half{infinity + 1}}));
+  assert(Half(INFINITY).bits == infinity && Half::FromBits(infinity) == INFINITY && Half(3.4e38f).bits == infinity);
+  assert(std::isnan(float{Half(NAN)}) && std::isnan(float{Half::FromBits(infinity + 1)}));
 }
 
 void CheckSpellings() {
   static_assert(sizeof(Float16) == 2 && std::is_trivial_v<Float16>);
   Float16 half{};
   assert(half.bits == 0);
-  half = {0x3c00};
-  assert(half == 1 && Float16{half} == 1 && Float16{1.5f} == 1.5f && static_cast<Float16>(3) == 3);
+  half = {1};
+  const BFloat16 sum = {2};
+  assert(half.bits == 0x3c00 && Float16{1} == 1 && sum == 2 && Float16{half} == 1 && Float16{1.5f} == 1.5f &&
+         static_cast<Float16>(3) == 3);
   half = half * 2 + 0.5;
   half += half;
   assert(half == 5 && BFloat16(half) == 5);
@@ -53,16 +55,16 @@ bool Throws(Body body) {
 
 void CheckShrinking() {
   using opgen::internal::Get, opgen::internal::OutputFor;
-  const auto bounded = OutputFor({DType::kInt64, {AtMost(5), 2}}), fixed = OutputFor({DType::kInt64, {5}});
+  const auto bounded = OutputFor(DType::kInt64, Shape{AtMost(5), 2}), fixed = OutputFor(DType::kInt64, {5});
   const auto out = Get<Output>(bounded);
   assert(out.shape == (Shape{5, 2}));
   for (const Shape &wrong : {Shape{6, 2}, Shape{3, 1}, Shape{-1, 2}, Shape{3}}) {
     assert(Throws([&] { out.Shrink(wrong); }));
   }
   out.Shrink({0, 2});
-  assert(bounded.spec.shape == (Shape{0, 2}));
+  assert(bounded.shape == (Shape{0, 2}));
   assert(Throws([&] { Get<Output>(fixed).Shrink({4}); }));
-  assert(Throws([] { OutputFor({DType::kInt64, {AtMost(-1)}}); }));
+  assert(Throws([] { OutputFor(DType::kInt64, Shape{AtMost(-1)}); }));
 }
 
 void CheckParallelForWithoutThreads() {

@@ -58,6 +58,8 @@ void MyGPUCustomize(const OpPtr &op, const TensorPtr &x, const Axis &) { op->set
         "//examples/mindspore_extension:test",
         "//examples/transformer:test",
         "//examples/transformer:ascend_test",
+        "//tests/conformance:mindspore_ascend_test",
+        "//tests/conformance:mindspore_cpu_test",
         "//tests/mindspore_2_10/advanced:test",
         "//tests/mindspore_2_10/hazards:test",
     ],
@@ -101,7 +103,8 @@ def built_wheel(user):
 def test_the_wheel_holds_the_package_and_no_more(user):
     path = built_wheel(user)
     assert re.fullmatch(r"my_ops-1\.0-(cp3\d+)-\1-linux_(x86_64|aarch64)\.whl", path.name)
-    support = [str(file.relative_to(ROOT / "extension")) for file in ROOT.glob("extension/*/*.py")]
+    adapter = ROOT / "extension/mindspore"
+    support = ["_support/internals.py", *(str(file.relative_to(adapter)) for file in adapter.glob("*/*.py"))]
     own = ["__init__.py", "__init__.pyi", "_backward.py", "_native.so", "py.typed", *support]
     info = [f"my_ops-1.0.dist-info/{name}" for name in ("METADATA", "WHEEL", "RECORD")]
     with zipfile.ZipFile(path) as archive:

@@ -23,7 +23,7 @@ def definitions(out, kind="py"):
 
 def test_the_examples_kernels_compile_without_mindspore(generate):
     out = generate(EXAMPLE, "--module=example_ops")
-    includes = [f"-I{out}/include", f"-I{ROOT}/extension/include"]
+    includes = [f"-I{out}/include", f"-I{ROOT}/kernel/include"]
     everything = "".join(f'#include "{source}"\n' for source in sorted(EXAMPLE.glob("*.cc")))
     command = ["g++", "-std=c++17", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", *includes, "-xc++", "-"]
     result = subprocess.run(command, input=everything, capture_output=True, text=True)

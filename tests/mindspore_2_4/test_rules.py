@@ -251,7 +251,7 @@ def source_tree(workspace):
     """Simulated: the embedded headers stand in for MindSpore's, with the umbrella include that those have."""
     folder = workspace.root / "checkout/mindspore/ops"
     shutil.copytree(ROOT / "runtime/include", folder)
-    shutil.copytree(ROOT / "extension/include", folder, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "kernel/include", folder, dirs_exist_ok=True)
     with (folder / "kernel/common/pyboost/op_register.h").open("a") as header:
         header.write('#include "mindspore/ops/op_def/auto_generate/gen_ops_primitive.h"\n')
 

@@ -6,7 +6,15 @@ import pytest
 
 from harness.paths import ROOT
 
-DATA = ["templates/**/*.j2", "cmake/*", "runtime/include/**/*", "runtime/src/**/*", "extension/include/**/*"]
+DATA = [
+    "templates/**/*.j2",
+    "cmake/*",
+    "runtime/include/**/*",
+    "runtime/src/**/*",
+    "kernel/include/**/*",
+    "kernel/*.cc",
+    "kernel/*.h",
+]
 
 
 def assert_generates(shell, opgen):

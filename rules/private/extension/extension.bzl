@@ -1,4 +1,4 @@
-"""mindspore_extension: an importable Python package of ops for the real MindSpore 2.10."""
+"""mindspore_extension: an importable Python package of ops for the real MindSpore."""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
@@ -54,7 +54,7 @@ def _python_files(ctx, selection):
     read_all_ops(
         ctx,
         selection,
-        "mindspore.releases.v2_10.actions:PACKAGE",
+        selection.release.actions + ":PACKAGE",
         flags = _naming_flags(ctx, selection.all) + ["--built_for=" + ctx.file._release.basename],
         templates = templates_for(ctx, selection.release, "python", rule_overrides(ctx)),
         docs = depset(transitive = [library[OpInfo].transitive_docs for library in ctx.attr.ops]),
@@ -192,7 +192,7 @@ def _mindspore_extension_impl(ctx):
     )
     libraries = _libraries(ctx, build, backends, hooks, deps, carried.linkopts)
     python = _python_files(ctx, selection)
-    files = complete_package(ctx, python + libraries, carried)
+    files = complete_package(ctx, python + libraries, carried, runtime.python_internals)
 
     runfiles = ctx.runfiles(files.values() + [ctx.file._python])
     return [
@@ -201,7 +201,7 @@ def _mindspore_extension_impl(ctx):
             executable = _launcher(ctx, libraries[0]),
             runfiles = runfiles.merge_all([dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps]),
         ),
-        PackageInfo(name = ctx.label.name, files = files, version = ctx.attr.version, requires = ctx.attr.requires),
+        PackageInfo(name = ctx.label.name, files = files, version = ctx.attr.version, requires = runtime.requires + ctx.attr.requires),
         aclnn_entries(ctx, selection, _naming_flags(ctx, ops)),
         coverage_info(ctx, settings, sources = ["srcs"], dependencies = ["deps", "ops"]),
         OutputGroupInfo(

@@ -31,13 +31,13 @@ _CANN_LIBRARIES = [
 
 def _if_ascend(classes):
     """So that no other extension fetches CANN's headers."""
-    return Label("//extension/ascend") if "ascend" in classes else None
+    return Label("//extension/mindspore/ascend") if "ascend" in classes else None
 
 # What mindspore_extension needs for `ascend_soname` and `aclnn_entries`, and for its Ascend library.
 ASCEND_ATTRS = {
     "_ascend": attr.label(default = _if_ascend, providers = [CcInfo]),
     "_entries_template": attr.label(default = "//templates:host-ascend"),
-    "_without_cann": attr.label(default = "//extension/ascend:without_cann.lds", allow_single_file = True),
+    "_without_cann": attr.label(default = "//extension/mindspore/ascend:without_cann.lds", allow_single_file = True),
 }
 
 def ascend_soname(ctx):
@@ -69,7 +69,7 @@ def aclnn_entries(ctx, selection, flags):
     read_all_ops(
         ctx,
         selection,
-        "mindspore.releases.v2_10.actions:ACLNN_ENTRIES",
+        selection.release.actions + ":ACLNN_ENTRIES",
         flags = flags + ["--library=" + ascend_soname(ctx)],
         templates = struct(built_in = templates, overrides = depset(), all = templates),
         inputs = [("aclnn", op_file.slice) for library in selection.libraries for op_file in library.op_files],

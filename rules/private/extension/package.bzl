@@ -10,7 +10,7 @@ PACKAGE_ATTRS = {
     ),
     "requires": attr.string_list(doc = "What the wheel requires besides MindSpore, such as `scipy>=1.10`."),
     "version": attr.string(doc = "The version of the wheel that `<name>.wheel` builds.", default = "0.0.0"),
-    "_python_support": attr.label(default = "//extension:python_support"),
+    "_python_support": attr.label(default = "//extension/mindspore:python_support"),
     "_release": attr.label(default = "@opgen_mindspore//:release_file", allow_single_file = True),
 }
 
@@ -42,13 +42,14 @@ def _below_package(file):
     folder = "/".join([part for part in [owner.workspace_name and "../" + owner.workspace_name, owner.package] if part])
     return file.short_path.removeprefix(folder + "/") if folder else file.short_path
 
-def complete_package(ctx, made, carried):
+def complete_package(ctx, made, carried, internals):
     """Puts the remaining files into the package's folder.
 
     Args:
       ctx: The context of a rule with PACKAGE_ATTRS.
       made: The files that are at its top already.
       carried: From `carried_libraries`.
+      internals: The runtime's `python_internals`.
 
     Returns:
       A dict of all its files, by their path in it.
@@ -58,6 +59,7 @@ def complete_package(ctx, made, carried):
     ctx.actions.write(files["py.typed"], "")
 
     links = {_below_package(file): file for file in ctx.files._python_support} | carried.files
+    links["_support/internals.py"] = internals
     links |= {"_backward.py": file for file in ctx.files.backward}
     own_names = [path.partition("/")[0].removesuffix(".py") for path in files.keys() + links.keys()]
     for file in ctx.files.py_srcs:

@@ -25,9 +25,7 @@ def _extension_wheel_impl(ctx):
     args.add(package.name, format = "--package=%s")
     args.add(package.version, format = "--package_version=%s")
     args.add(tag, format = "--tag=%s")
-
-    # MindSpore 2.10 is built for NumPy 1, and does not say so.
-    args.add_all(["mindspore==" + release, "numpy<2"] + package.requires, format_each = "--requires=%s")
+    args.add_all(["mindspore==" + release] + package.requires, format_each = "--requires=%s")
     for path, file in package.files.items():
         args.add(file, format = "--file={}=%s".format(path))
     run_opgen(

@@ -10,7 +10,9 @@ RuntimeInfo = provider(
     fields = {
         "heavy_headers": "What is worth precompiling: lists of headers, by the name of a layer or backend.",
         "is_source_tree": "Whether its headers include generated ones.",
+        "python_internals": "File or None: the module through which a package reaches the framework's private names.",
         "release": "From RELEASES.",
+        "requires": "What a wheel requires beside the framework.",
         "shards": "The default number of translation units for a layer.",
         "support": "list of Target: what generated code needs beside the runtime.",
         "uses": "The ops that the runtime's own sources call.",
@@ -18,7 +20,7 @@ RuntimeInfo = provider(
     },
 )
 
-_EMBEDDED = RuntimeInfo(release = DEFAULT_RELEASE, heavy_headers = {}, is_source_tree = False, shards = 0, support = [], uses = [], wheel_index = None)
+_EMBEDDED = RuntimeInfo(release = DEFAULT_RELEASE, heavy_headers = {}, is_source_tree = False, python_internals = None, requires = [], shards = 0, support = [], uses = [], wheel_index = None)
 
 def runtime_of(target):
     """Describes a runtime. A plain cc_library is taken to be like the embedded one.
@@ -39,6 +41,8 @@ def _pyboost_runtime_impl(ctx):
             release = RELEASES[ctx.attr.release],
             heavy_headers = ctx.attr.heavy_headers,
             is_source_tree = ctx.attr.is_source_tree,
+            python_internals = ctx.file.python_internals,
+            requires = ctx.attr.requires,
             shards = ctx.attr.shards,
             support = ctx.attr.support,
             uses = ctx.attr.uses,
@@ -53,7 +57,9 @@ pyboost_runtime = rule(
         "heavy_headers": attr.string_list_dict(),
         "is_source_tree": attr.bool(),
         "library": attr.label(providers = [CcInfo], mandatory = True),
+        "python_internals": attr.label(allow_single_file = [".py"]),
         "release": attr.string(values = RELEASES.keys(), mandatory = True),
+        "requires": attr.string_list(),
         "shards": attr.int(),
         "support": attr.label_list(providers = [CcInfo]),
         "uses": attr.string_list(),

@@ -75,6 +75,17 @@ class FP32Imm final : public Scalar {
 };
 using FP32ImmPtr = std::shared_ptr<FP32Imm>;
 
+class FP64Imm final : public Scalar {
+ public:
+  explicit FP64Imm(double value) : value_(value) {}
+  double value() const { return value_; }
+  std::string ToString() const override;
+
+ private:
+  double value_;
+};
+using FP64ImmPtr = std::shared_ptr<FP64Imm>;
+
 class StringImm final : public Value {
  public:
   explicit StringImm(std::string value);
@@ -102,10 +113,12 @@ using ValueTuplePtr = std::shared_ptr<ValueTuple>;
 ValuePtr MakeValue(bool value);
 ValuePtr MakeValue(int64_t value);
 ValuePtr MakeValue(float value);
+ValuePtr MakeValue(double value);
 ValuePtr MakeValue(const char *value);
 ValuePtr MakeValue(const std::string &value);
 ValuePtr MakeValue(const std::vector<bool> &values);
 ValuePtr MakeValue(const std::vector<int64_t> &values);
+ValuePtr MakeValue(const std::vector<uint8_t> &flags);  // As aclnn is handed booleans.
 ValuePtr MakeValue(const std::vector<float> &values);
 
 // Throws unless `value` holds a T. T is bool, int64_t, float, std::string, BaseTensorPtr, or a

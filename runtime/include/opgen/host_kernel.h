@@ -1,4 +1,5 @@
-// Host kernels: what the embedded runtime runs in place of a device's kernels.
+// Takes the place of a kernel that an op knows only by its name, such as one of CANN's. For a
+// kernel of your own, use opgen/kernel.h, which every runtime runs.
 #pragma once
 
 #include <cstddef>
@@ -33,7 +34,7 @@ class Elements {
 
   mindspore::TypeId type_;
   ShapeVector shape_;
-  std::vector<int64_t> strides_;  // In bytes.
+  std::vector<int64_t> strides_;
   int64_t size_;
   std::byte *first_;
 };
@@ -47,8 +48,8 @@ using HostKernel = void (*)(const mindspore::ValuePtrList &args);
 
 // Constructing one makes `kernel` the CPU and GPU kernel of class `op`, and the Ascend kernel
 // called `aclnn_name`. If `cpu_types` is not empty, the CPU casts a tensor of any other type to the
-// first of them that holds all of that type's values. Leave out `file` and `line`: they tell a second
-// copy of one hook, from another library, from a second kernel.
+// first of them that holds all of that type's values. Leave out `file` and `line`: they tell a
+// second copy of one hook, from another library, from a second kernel.
 struct KernelRegistration {
   KernelRegistration(const std::string &op, const std::string &aclnn_name, HostKernel kernel,
                      const std::vector<mindspore::TypeId> &cpu_types = {},

@@ -2,13 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "ir/signature.h"
-#include "opgen/internal/out_of_line.h"
 #include "ops/ops_func_impl/op_func_impl.h"
 
 #pragma GCC visibility push(default)
@@ -41,28 +41,47 @@ enum OP_DTYPE : int64_t {
   DT_END,
 };
 
-// Generated code initialises these three structs by position.
+// MindSpore's three structs are aggregates, which generated code initialises by position. These
+// take the same braces through constructors, so that no op instantiates their containers.
 struct OpInputArg {
+  OpInputArg(std::string_view name, OP_DTYPE dtype, bool as_init_arg, std::string_view handler,
+             std::initializer_list<OP_DTYPE> casts, bool is_optional);
+  ~OpInputArg();
+
   std::string arg_name_;
   OP_DTYPE arg_dtype_;
   bool as_init_arg_;
   std::string arg_handler_;
-  opgen::internal::OutOfLine<std::vector<OP_DTYPE>> cast_dtype_;
+  std::vector<OP_DTYPE> cast_dtype_;
   bool is_optional_;
 };
 
 struct OpOutputArg {
+  OpOutputArg(std::string_view name, OP_DTYPE dtype, int64_t inplace_input_index);
+  ~OpOutputArg();
+
   std::string arg_name_;
   OP_DTYPE arg_dtype_;
   int64_t inplace_input_index_;  // -1 unless the output is written into an argument.
 };
 
 struct OpDef {
+  struct Index {
+    const char *name;
+    size_t position;
+  };
+
+  OpDef(std::string_view name, std::initializer_list<OpInputArg> args,
+        std::initializer_list<OpOutputArg> returns, std::initializer_list<Signature> signatures,
+        std::initializer_list<Index> indexes, OpFuncImpl &func_impl, bool enable_dispatch,
+        bool is_view);
+  ~OpDef();
+
   std::string name_;
-  opgen::internal::OutOfLine<std::vector<OpInputArg>> args_;
-  opgen::internal::OutOfLine<std::vector<OpOutputArg>> returns_;
-  opgen::internal::OutOfLine<std::vector<Signature>> signatures_;
-  opgen::internal::OutOfLine<std::unordered_map<std::string, size_t>> indexes_;
+  std::vector<OpInputArg> args_;
+  std::vector<OpOutputArg> returns_;
+  std::vector<Signature> signatures_;
+  std::unordered_map<std::string, size_t> indexes_;
   OpFuncImpl &func_impl_;
   bool enable_dispatch_;
   bool is_view_;

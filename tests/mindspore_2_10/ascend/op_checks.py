@@ -35,7 +35,7 @@ def traced(work):
         return [json.loads(line) for line in file]
 
 
-def echo(x, first=(1, 2), second=(3,), text="abc", number=None, axis=None, dtype=None):
+def echo(x, first=(1, 2), second=(3,), text="abc", number=None, axis=-1, dtype=None):
     before = x, 1.0, 2.0, 3.0, 4.0, first, second, 5.0, 6.0, 7.0, 8.0, (0.5, 1.5), (True, False)
     return ours.echo(*before, -11, 9.0, True, 10.0, text, number, axis, dtype)
 
@@ -224,7 +224,7 @@ class StandIn(unittest.TestCase):
             "storage": 0,
         }
         out = strided | {"strides": [2, 1], "offset": 0, "storage": 1}
-        half = {"dtype": "float32", "value": 0.5}
+        half = {"dtype": "float64", "value": 0.5}
         self.assertEqual(
             traced(lambda: (ours.scale_add(x, None, -np.inf), ours.blend(x, x, 0.5))),
             [
@@ -234,7 +234,7 @@ class StandIn(unittest.TestCase):
         )
         (launch,) = traced(lambda: echo(x, text='a"\n\\é', dtype=ms.int16))
         self.assertEqual(launch["arguments"][11:15], [[0.5, 1.5], [True, False], -11, 9])
-        self.assertEqual(launch["arguments"][17:21], ['a"\n\\é', None, None, "int16"])
+        self.assertEqual(launch["arguments"][17:21], ['a"\n\\é', None, -1, "int16"])
 
     def test_ours_launches_as_launch_aclnn_does(self):
         x = ms.Tensor(normal(3, 4)).T

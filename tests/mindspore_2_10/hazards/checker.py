@@ -17,7 +17,7 @@ FAULTS = {
     "reads past the end": ("memory", "reads outside its inputs"),
     "adds to its output": ("memory", "reads an output that it has not written"),
     "is random": ("memory", "side_effect_hidden"),
-    "is guessed wrongly": ("dynamic", "FaultyInferDynamic"),
+    "states a wrong shape": ("dynamic", "FaultyInferDynamic"),
     "has a wrong gradient": (
         "gradient",
         "the gradient of 'x' differs between eager mode and finite differences",
@@ -43,6 +43,10 @@ class Checker(unittest.TestCase):
         self.assertEqual(
             passed, ["memory", "repeatable", "reference", "strided", "empty", "jit", "dynamic", "gradient"]
         )
+
+    def test_aliases_are_tried_on_an_op_that_writes(self):
+        for function in (hazard_ops.put, hazard_ops.swap):
+            self.assertIn("aliases", check_op(function, (X, -X), skip=["jit", "gradient"]))
 
     def test_planted_faults(self):
         for fault, (check, message) in FAULTS.items():

@@ -41,6 +41,9 @@ Shape ShapeBy(const std::string &rule, const Shape &x, const Shape &y, int64_t n
     shape = {x[2] / 7, y[0]};
   } else if (rule == "counted") {
     shape = {number, x[1]};
+  } else if (rule == "copied") {
+    const int64_t length = x[0];
+    shape = {(length + number - 1) / number};
   } else if (rule == "unlucky") {
     shape = {x[0] == 13 ? 2 : 1, x[1]};
   }
@@ -104,9 +107,9 @@ void SwapKernel(const Output &a, const Output &b) {
   std::swap_ranges(a.data<float>(), a.data<float>() + a.size(), b.data<float>());
 }
 
-TensorSpec FaultyInfer(const TensorSpec &x, const std::string &fault) {
-  if (fault == "is guessed wrongly") return {x.dtype, x.shape[0] == 13 ? x.shape : Shape{x.size()}};
-  return x;
+TensorSpec FaultyInfer(const TensorSpec &x, const std::string &) { return x; }
+TensorSpec FaultyInferDynamic(const TensorSpec &x, const std::string &fault) {
+  return fault == "states a wrong shape" ? TensorSpec{x.dtype, {opgen::kUnknown, 4}} : x;
 }
 void FaultyKernel(const Input &x, const std::string &fault, const Output &out) {
   static std::atomic<int> calls;

@@ -48,7 +48,7 @@ class DynamicShapes(unittest.TestCase):
 
         for number in (3, 5):
             known, out = ms.jit(function)(ones(2, 6), ms.mutable(number))
-            self.assertEqual((known, out.shape), ((-1, 6), (number, 6)))
+            self.assertEqual((known, out.shape), ((-1, -1), (number, 6)))
 
     def test_ops_in_a_row(self):
         def chain(x):
@@ -60,21 +60,26 @@ class DynamicShapes(unittest.TestCase):
         self.assertEqual(dynamic(chain, x=[None, 8])(ones(3, 8)).shape, (3, 4))
         self.assertEqual(dynamic(of_any_rank, x=None)(ones(3, 8)).shape, (3, 8))
 
-    def test_an_infer_function_that_divides_by_a_stand_in(self):
+    def test_an_infer_function_that_divides_by_a_plain_copy(self):
         def function(x):
             return pairs(x)
 
         self.assertEqual(dynamic(function, x=[None, None])(ones(3, 8)).shape, (6, 4))
 
-    def test_a_wrong_guess_is_noticed(self):
+    def test_a_branch_on_an_unknown_extent(self):
         function = dynamic(shaped_by("unlucky", 0), x=[None, 6])
-        self.assertEqual(function(ones(12, 6), ones(1))[1].shape, (1, 6))
-        with self.assertRaisesRegex(
-            Exception, r"'shaped', .* shape \(1, 6\), but it is \(2, 6\).*InferDynamic"
-        ):
-            listed(function(ones(13, 6), ones(1))[1])
+        for length, shape in [(12, (1, 6)), (13, (2, 6))]:
+            known, out = function(ones(length, 6), ones(1))
+            self.assertEqual((known, out.shape), ((-1, 6), shape))
 
-    def test_a_stated_shape_needs_no_guess(self):
+    def test_a_graph_that_reads_only_the_shape(self):
+        def blocks(x):
+            return x.max() * shaped(x, x, "copied", 16384).shape[0]
+
+        function = dynamic(blocks, x=[None])
+        self.assertEqual([function(ones(length)).item() for length in (3, 20000, 100000)], [1, 2, 7])
+
+    def test_a_stated_shape(self):
         def function(x):
             return known_of(stated(x)), stated(x)
 

@@ -14,10 +14,13 @@ enum TypeId : int {
   kNumberTypeUInt8 = 37,
   kNumberTypeUInt16 = 38,
   kNumberTypeUInt32 = 39,
+  kNumberTypeUInt64 = 40,
   kNumberTypeFloat16 = 42,
   kNumberTypeFloat32 = 43,
   kNumberTypeFloat64 = 44,
   kNumberTypeBFloat16 = 45,
+  kNumberTypeComplex64 = 48,
+  kNumberTypeComplex128 = 49,
 };
 
 }  // namespace mindspore

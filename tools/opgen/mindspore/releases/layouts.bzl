@@ -86,6 +86,7 @@ _V2_4 = dict(
 _V2_10 = dict(
     templates = ["mindspore/common", "mindspore/2.10"],
     has_view_twins = False,
+    actions = "mindspore.releases.v2_10.actions",  # The module of the actions that read all the ops of a target.
     op_files = dict(
         definition = _file("src/{op}/op_def.cc", "op_def.cc.j2"),
         kernel_header = _file("include/{module}/{op}.h", "kernel.h.j2", "table"),

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -16,10 +15,8 @@ namespace mindspore::kernel::pyboost {
 // Makes the implementation of op class T for a device.
 template <typename T>
 class OpFactory {
-  using Creator = opgen::internal::Callable<std::shared_ptr<T>>;
-
  public:
-  using OpCreator = std::function<std::shared_ptr<T>()>;
+  using OpCreator = opgen::internal::Callable<std::shared_ptr<T>>;
 
   OpFactory(const OpFactory &) = delete;
   OpFactory &operator=(const OpFactory &) = delete;
@@ -29,7 +26,7 @@ class OpFactory {
   std::shared_ptr<T> Create(const std::string &device, uint32_t stream_id);
 
   // The first creator for a device stays, so registering twice is harmless.
-  void Register(const std::string &device, Creator &&creator) {
+  void Register(const std::string &device, OpCreator &&creator) {
     op_creator_.try_emplace(device, std::move(creator));
   }
 
@@ -40,12 +37,12 @@ class OpFactory {
  private:
   OpFactory() = default;
 
-  opgen::internal::DeviceMap<Creator> op_creator_;
+  opgen::internal::DeviceMap<OpCreator> op_creator_;
 };
 
 template <typename T>
 struct OpRegister {
-  OpRegister(const std::string &device, opgen::internal::Callable<std::shared_ptr<T>> &&creator) {
+  OpRegister(const std::string &device, typename OpFactory<T>::OpCreator &&creator) {
     OpFactory<T>::Get().Register(device, std::move(creator));
   }
 };

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 
 #include "opgen/internal/callable.h"
 
@@ -16,7 +15,7 @@ class PyBoostDeviceTask {
   void Run();
 
  private:
-  std::shared_ptr<const opgen::internal::Callable<void>> body_;  // Shared, so that a task copies.
+  opgen::internal::Callable<void> body_;
 };
 
 }  // namespace mindspore::runtime

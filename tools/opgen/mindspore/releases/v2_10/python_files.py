@@ -55,7 +55,7 @@ class PythonOp:
 
     @property
     def marks_writes(self) -> bool:
-        """See the note on writes in extension/src/graph_writes.cc."""
+        """See the note on writes in extension/mindspore/graph/writes.cc."""
         written = self.op.written_arguments()
         is_only_output = len(written) == 1 and self.overwritten == list(written)
         return bool(self.op.dispatch and written and not is_only_output)
@@ -132,7 +132,7 @@ def _labels(op: Op) -> dict[str, str]:
     labels = {}
     if op.dispatch and op.written_arguments():
         labels["side_effect_mem"] = "True"
-    # See the note on sequences in extension/src/graph.h.
+    # See the note on sequences in extension/mindspore/graph/node.h.
     elements = {arg.dtype.element for arg in op.args if arg.dtype.container}
     if elements and Element.TENSOR not in elements and runs_kernel_on_cpu(op):
         labels["input_real_tuple"] = "True"
