@@ -1,7 +1,7 @@
 """op_library: carries op files, and reads them once for what every generator needs to know."""
 
 load(":actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TOOL_ATTRS", "add_diagnostic_flags", "opgen_args", "run_opgen")
-load(":nearby.bzl", "ACLNN_TABLES", "NEARBY_ATTRS")
+load(":nearby.bzl", "ACLNN_TABLES", "NEARBY_ATTRS", "nearby_tables")
 load(":providers.bzl", "HookInfo", "LibrariesInfo", "LibraryInfo", "OpInfo")
 
 visibility("//...")
@@ -33,8 +33,8 @@ def _split(ctx, prefix, srcs, docs, tables, taken, is_part):
     args.add(names, format = "--names=%s")
     args.add(places, format = "--places=%s")
     args.add_all(ctx.files.aclnn_config, format_each = "--aclnn_config=%s")
-    args.add_all(tables, format_each = "--listed=%s")
-    args.add_all(ctx.files.nearby, format_each = "--nearby=%s")
+    args.add_all(tables.listed, format_each = "--listed=%s")
+    args.add_all(tables.nearby, format_each = "--nearby=%s")
     args.add_all(docs, format_each = "--doc=%s")
     args.add("--")
 
@@ -55,7 +55,7 @@ def _split(ctx, prefix, srcs, docs, tables, taken, is_part):
         mnemonic = "OpgenSplit",
         progress_message = "Reading the ops of %{label}",
         args = args,
-        inputs = srcs + docs + tables + ctx.files.aclnn_config + ctx.files.nearby,
+        inputs = srcs + docs + ctx.files.aclnn_config + tables.listed + tables.nearby,
         outputs = [names, places] + [file.slice for file in op_files],
     )
     return struct(op_files = op_files, names = names, places = places)
@@ -128,8 +128,8 @@ def validate(ctx, libraries, *, own = None, view_twins = False):
 def _op_library_impl(ctx):
     # A glob of *.yaml brings docs and the table along.
     docs = depset(ctx.files.docs + [file for file in ctx.files.srcs if file.basename.lower().endswith(("_doc.yaml", "_doc.yml"))]).to_list()
-    tables = [file for file in ctx.files.srcs if file.basename.lower().endswith(ACLNN_TABLES)]
-    others = {file: True for file in docs + tables + ctx.files.aclnn_config}
+    tables = struct(listed = [file for file in ctx.files.srcs if file.basename.lower().endswith(ACLNN_TABLES)], nearby = nearby_tables(ctx))
+    others = {file: True for file in docs + tables.listed + ctx.files.aclnn_config}
     srcs = [file for file in ctx.files.srcs if file not in others]
 
     library = _read(ctx, srcs, docs, tables)
@@ -140,7 +140,7 @@ def _op_library_impl(ctx):
             srcs = srcs,
             docs = docs,
             aclnn_config = ctx.file.aclnn_config,
-            aclnn_tables = depset(ctx.files.aclnn_config + tables).to_list() or ctx.files.nearby,
+            aclnn_tables = depset(ctx.files.aclnn_config + tables.listed).to_list() or tables.nearby,
             ops = {name: file.src for file in library.op_files for name in file.ops},
             transitive_srcs = depset(srcs, transitive = [dep[OpInfo].transitive_srcs for dep in ctx.attr.deps]),
             transitive_docs = depset(docs, transitive = [dep[OpInfo].transitive_docs for dep in ctx.attr.deps]),

@@ -3,7 +3,7 @@
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS", "TOOL_ATTRS", "add_diagnostic_flags", "add_templates", "opgen_args", "run_opgen")
 load(":cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit", "coverage_info", "public_context")
-load(":nearby.bzl", "NEARBY_ATTRS")
+load(":nearby.bzl", "NEARBY_ATTRS", "nearby_tables")
 
 visibility("//...")
 
@@ -15,20 +15,21 @@ def _split(ctx):
         attributes = ctx.actions.declare_file(folder + "attributes.json"),
         methods = [ctx.actions.declare_file("{}methods_{}.json".format(folder, n)) for n in range(ctx.attr.shards)],
     )
+    nearby = nearby_tables(ctx)
     args = opgen_args(ctx, "paddle.actions:SPLIT")
     add_diagnostic_flags(args, ctx.attr)
     args.add(slices.members, format = "--members=%s")
     args.add(slices.attributes, format = "--attributes=%s")
     args.add_all(slices.methods, format_each = "--methods=%s")
     args.add_all(ctx.files.compat, format_each = "--compat=%s")
-    args.add_all(ctx.files.nearby, format_each = "--nearby=%s")
+    args.add_all(nearby, format_each = "--nearby=%s")
     args.add_all("--", ctx.files.srcs)
     run_opgen(
         ctx,
         mnemonic = "OpgenSplit",
         progress_message = "Reading the ops of %{label}",
         args = args,
-        inputs = ctx.files.srcs + ctx.files.compat + ctx.files.nearby,
+        inputs = ctx.files.srcs + ctx.files.compat + nearby,
         outputs = [slices.members, slices.attributes] + slices.methods,
     )
     return slices

@@ -99,7 +99,7 @@ def test_a_linked_folder_is_named_if_it_holds_ops_that_were_not_read(kernels):
 def test_aclnn_tables_in_searched_folders_are_read(kernels):
     write({"ops/aclnn_config.yaml": "Foo: aclnnA", "ops/sub/aclnn_config.yaml": "Bar: aclnnB"})
     assert kernels("ops") == ({"foo": "aclnnA", "bar": "aclnnB"}, [])
-    write({"ops/sub/aclnn_config.yaml": ""})
+    write({"ops/sub/aclnn_config.yaml": "{}"})
     assert kernels("ops")[0] == PLAIN | {"foo": "aclnnA"}
 
 

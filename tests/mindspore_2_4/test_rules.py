@@ -134,18 +134,20 @@ def test_the_aclnn_table_counts_wherever_it_lies_or_the_build_fails(workspace, p
         "above": 'srcs = ["yaml/a_op.yaml"], strict = True',
         "beside": 'srcs = [":near/b_op.yaml"]',
         "selected": 'srcs = select({"//conditions:default": ["near/b_op.yaml"]})',
+        "grouped": 'srcs = [":files"]',
         "listed": 'srcs = glob(["near/*.yaml"])',
         "set_aside": 'srcs = ["near/b_op.yaml"], aclnn_config = "other.yaml"',
         "of_a_dependency": 'srcs = [], aclnn_config = "other.yaml", deps = [":plain"]',
         "plain": 'srcs = ["c_op.yaml"]',
     }
     rules = 'op_library(name = "{0}", {1})\npyboost_sources(name = "{0}_gen", ops = [":{0}"])\n'
-    files = {"yaml/a_op.yaml": op("a"), "near/b_op.yaml": op("b"), "c_op.yaml": op("c")}
+    build = 'filegroup(name = "files", srcs = ["near/b_op.yaml"])\n'
+    build += "".join(rules.format(*item) for item in libraries.items())
+    files = {"far/aclnn_config.yaml": "B: aclnnFar"}
+    files |= {"yaml/a_op.yaml": op("a"), "near/b_op.yaml": op("b"), "c_op.yaml": op("c")}
     files |= {"aclnn_config.yaml": "A: aclnnMine\nZ: aclnnZ", "near/aclnn_config.yml": "B: aclnnMine"}
-    here = package(
-        "".join(rules.format(*item) for item in libraries.items()), **files, **{"other.yaml": "C: aclnnMine"}
-    )
-    sound = list(libraries)[:4]
+    here = package(build, **files, **{"other.yaml": "C: aclnnMine"})
+    sound = list(libraries)[:5]
     workspace.run("build", *(f"{here}:{name}_gen" for name in sound))
     for name in sound:
         (source,) = workspace.root.glob(f"bazel-bin/{here[2:]}/{name}.opgen/**/ascend/**/?.cc")

@@ -55,6 +55,20 @@ def test_editing_one_entry_generates_and_compiles_one_shard(workspace, tmp_path)
     assert misses(edited=3) == {"OpgenSplit": 1, "OpgenPaddle": 1, "CppCompile": 1, "CppArchive": 1}
 
 
+def test_the_compat_file_beside_the_ops_is_read(workspace):
+    workspace.write("near/ops.yaml", ENTRIES.format(n=0, reads="x"))
+    workspace.write("near/op_compat.yaml", "- {op: op0, scalar: {axis: {support_tensor: true}}}")
+    workspace.write(
+        "near/BUILD.bazel",
+        LOAD
+        + 'cc_library(name = "none")\n'
+        + 'paddle_cc_library(name = "caches", srcs = ["ops.yaml"], runtime = ":none")',
+    )
+    console = workspace.run("build", "//near:caches", check=False).stderr
+    assert "error: op 'op0' has no attribute 'axis' [unused-entry]" in console
+    assert '"unused-entry:op_compat.yaml",' in console
+
+
 def test_the_example_calls_its_methods(workspace):
     assert "PASSED" in workspace.run("test", "@rules_opgen//examples/paddle:test").stdout
 

@@ -145,7 +145,11 @@ class Mapping(Node):
             raise InputError((at or self).location, f"{what} has no '{key}'")
         return self.entries[key][1]
 
-    def flag(self, key: str) -> bool:
+    def flag(self, key: str, diagnostics: Diagnostics | None = None) -> bool:
+        """False if it is absent. With `diagnostics`, one that is left blank is a slip."""
+        name, node = self.entries.get(key, (None, None))
+        if diagnostics is not None and name and isinstance(node, Scalar) and node.is_null and not node.text:
+            diagnostics.warn("doubtful-value", name.location, f"'{key}' is empty; write True or False")
         node = self.get(key)
         return node is not None and node.as_bool(f"'{key}'")
 

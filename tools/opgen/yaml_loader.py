@@ -35,12 +35,10 @@ _MISREPORTED = re.compile(
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def load_yaml(
-    source: Source, diagnostics: Diagnostics, *, ignored_keys: Container[str] = (), is_table: bool = False
-) -> Node | None:
+def load_yaml(source: Source, diagnostics: Diagnostics, *, ignored_keys: Container[str] = ()) -> Node | None:
     """The file's one document, or None, with a diagnostic, if it is empty. Raises InputError.
 
-    It is no slip to repeat one of `ignored_keys`, on which no output depends, or to leave a table empty.
+    It is no slip to repeat one of `ignored_keys`, on which no output depends.
     """
     builder = _Builder(source)
     try:
@@ -59,7 +57,7 @@ def load_yaml(
         is_slip = key.text not in ignored_keys and not lost.equals(value)
         diagnostics.warn("repeated-key", key.location, message, ignored, is_slip=is_slip)
     if root is None or root.is_null:
-        diagnostics.warn("empty-file", Location(source), "the file is empty", is_slip=not is_table)
+        diagnostics.warn("empty-file", Location(source), "the file is empty")
         return None
     return root
 

@@ -32,7 +32,7 @@ def define_aclnn_flag(values: flags.FlagValues) -> None:
 
 
 def read_aclnn_entries(source: Source, diagnostics: Diagnostics) -> list[AclnnEntry]:
-    root = load_yaml(source, diagnostics, is_table=True)
+    root = load_yaml(source, diagnostics)
     entries = []
     for name, kernel in root.as_mapping("the aclnn table") if root else ():
         with diagnostics.recover():

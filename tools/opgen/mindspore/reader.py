@@ -111,7 +111,7 @@ class _OpReader:
         return fallback if node is None else self._attempt(fallback, read, node, *more)
 
     def _flag(self, body: Mapping, key: str) -> bool:
-        return key in body.entries and self._attempt(False, body.flag, key)
+        return key in body.entries and self._attempt(False, body.flag, key, self._diagnostics)
 
     def _section(self, node: Node, what: str, keys: Collection[str]) -> Mapping:
         section = node.as_mapping(what)

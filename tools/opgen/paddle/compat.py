@@ -27,7 +27,7 @@ class Compat(NamedTuple):
 
 
 def read_compat(source: Source, diagnostics: Diagnostics) -> Iterator[Compat]:
-    root = load_yaml(source, diagnostics, ignored_keys=_IGNORED_KEYS, is_table=True)
+    root = load_yaml(source, diagnostics, ignored_keys=_IGNORED_KEYS)
     for body in read_mappings(root, diagnostics, _KEYS):
         with diagnostics.recover():
             op = _current_name(Word.of(body.require("op", "this entry"), "'op'"))
@@ -53,7 +53,11 @@ def _mutable_keys(body: nodes.Mapping, key: str, diagnostics: Diagnostics) -> li
         with diagnostics.recover():
             settings = node.as_mapping(f"attribute {name.describe()}")
             settings.warn_of_unknown_keys(_ATTRIBUTE_KEYS, diagnostics)
-            if settings.flag("support_tensor") or settings.get("tensor_name") or settings.get("tensors_name"):
+            if (
+                settings.flag("support_tensor", diagnostics)
+                or settings.get("tensor_name")
+                or settings.get("tensors_name")
+            ):
                 names.append(name)
     return names
 
