@@ -70,6 +70,7 @@ function(_opgen_watch list)
   set(paths "")
   foreach(path IN LISTS ${list})
     cmake_path(ABSOLUTE_PATH path NORMALIZE)
+    string(REGEX REPLACE "(.)/$" "\\1" path "${path}")  # Ninja refuses two spellings of one file.
     set(files "${path}")
     if(IS_DIRECTORY "${path}")
       string(REGEX REPLACE "([[*?])" "[\\1]" pattern "${path}")

@@ -191,12 +191,15 @@ def test_a_search_leaves_out_the_build_folder_and_no_build_loses_an_edit(install
 
 
 @pytest.mark.full
-def test_a_table_above_the_op_files_is_watched_and_only_its_slips_fail(installed, shell):
+@pytest.mark.parametrize("path", ["ops", "."])
+def test_a_table_above_the_op_files_is_watched_and_only_its_slips_fail(installed, shell, path):
     shutil.copytree(EXAMPLES / "mindspore/ops", shell.folder / "ops")
     (shell.folder / "ops/gone_doc.yaml").write_text("gone: {description: A remark fails nothing.}")
-    update = configured(installed, shell, "TARGET mindspore-2.4 YAML ops")
+    update = configured(installed, shell, f"TARGET mindspore-2.4 YAML {path}")
     (shell.folder / "aclnn_config.yaml").write_text("Scale: aclnnMuls")
     assert update().returncode == 0
+    again = update()
+    assert again.returncode == 0 and "Configuring done" not in again.stdout
     assert "aclnnMuls" in next(shell.folder.glob("build/opgen/**/ascend/**/scale.cc")).read_text()
     (shell.folder / "aclnn_config.yaml").write_text("Scael: aclnnMuls")
     result = update()
