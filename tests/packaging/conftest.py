@@ -15,7 +15,7 @@ PACKAGED = [
     "templates",
     "cmake",
     "runtime",
-    "extension",
+    "kernel",
 ]
 
 
