@@ -14,6 +14,7 @@ from benchmarks import (
     extension,
     fused_kernels,
     source_tree,
+    torch_extension,
     under_bazel,
 )
 from benchmarks.measuring import MINDSPORE, Row
@@ -23,6 +24,7 @@ _PARTS = {
     "bazel": under_bazel.rows,
     "extension": extension.rows,
     "ascend": ascend.rows,
+    "torch": torch_extension.rows,
     "fused": fused_kernels.rows,
     "tree": source_tree.rows,
 }

@@ -13,6 +13,7 @@ load("//rules/private/fused_kernels:launch.bzl", _fused_kernel_library = "fused_
 load("//rules/private/pyboost:cc_library.bzl", _pyboost_cc_library = "pyboost_cc_library")
 load("//rules/private/pyboost:hook.bzl", _pyboost_hook = "pyboost_hook")
 load("//rules/private/pyboost:sources.bzl", _pyboost_sources = "pyboost_sources")
+load("//rules/private/torch:macro.bzl", _torch_extension = "torch_extension", _torch_extension_test = "torch_extension_test")
 
 OpInfo = _OpInfo
 executorch_cc_library = _executorch_cc_library
@@ -28,3 +29,5 @@ paddle_cc_library = _paddle_cc_library
 pyboost_cc_library = _pyboost_cc_library
 pyboost_hook = _pyboost_hook
 pyboost_sources = _pyboost_sources
+torch_extension = _torch_extension
+torch_extension_test = _torch_extension_test

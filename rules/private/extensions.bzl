@@ -4,6 +4,7 @@ load("//third_party/cann_headers:repository.bzl", "cann_repository")
 load("//third_party/executorch_wheel:repository.bzl", "executorch_repository")
 load("//third_party/mindspore_wheel:repository.bzl", "mindspore_repository")
 load("//third_party/paddle_wheel:repository.bzl", "paddle_repository")
+load("//third_party/torch_wheel:repository.bzl", "torch_repository")
 load(":host_compiler.bzl", "host_compiler_repository")
 load(":python_repository.bzl", "python_repository")
 
@@ -18,6 +19,7 @@ def tool_repositories():
     executorch_repository(name = "opgen_executorch")
     mindspore_repository(name = "opgen_mindspore")
     paddle_repository(name = "opgen_paddle")
+    torch_repository(name = "opgen_torch")
 
 def _tools_impl(module_ctx):
     tool_repositories()

@@ -47,3 +47,9 @@ def test_only_a_release_imports_mindspores_private_modules():
             elif isinstance(node, ast.Import):
                 modules.update(alias.name for alias in node.names)
     assert {name for name in modules if name.startswith("mindspore")} == {"mindspore", "mindspore.ops"}
+
+
+def test_the_adapter_for_pytorch_includes_nothing_of_it():
+    texts = [path.read_text() for path in files(ROOT / "extension/torch", "*.h", "*.cc")]
+    assert texts
+    assert [line for text in texts for line in re.findall(r'#include [<"](?:torch|ATen|c10)/.*', text)] == []

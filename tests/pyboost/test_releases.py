@@ -17,7 +17,7 @@ mixed:
 """
 
 
-@pytest.fixture(params=LAYOUTS)
+@pytest.fixture(params=[name for name in LAYOUTS if name.startswith("mindspore")])
 def generate(request, opgen, tmp_path):
     """Gives a function that finds a generated file of the one op by its role."""
 

@@ -15,6 +15,7 @@ DEFAULT = "mindspore-2.4"
 MODULES = {
     "mindspore-2.4": "opgen.mindspore.releases.v2_4",
     "mindspore-2.10": "opgen.mindspore.releases.v2_10",
+    "torch": "opgen.torch.target",
     "executorch": "opgen.executorch.target",
     "paddle": "opgen.paddle.target",
     "fused-kernel": "opgen.fused_kernels.target",

@@ -42,7 +42,7 @@ def wheel(package: str, version: str, tag: str, requires: Sequence[str], files: 
             f"'{version}' cannot be the version of a wheel; write it like 1.0, 1.0rc1 or 1.0+cpu"
         )
     info = f"{package.lower()}-{version}.dist-info"
-    python = f"=={tag[2]}.{tag.partition('-')[0][3:]}.*"
+    python = ">=3.10" if tag.startswith("py3-") else f"=={tag[2]}.{tag.partition('-')[0][3:]}.*"
     metadata = {"Metadata-Version": "2.1", "Name": package, "Version": version, "Requires-Python": python}
     layout = {"Wheel-Version": "1.0", "Generator": "rules_opgen", "Root-Is-Purelib": "false", "Tag": tag}
     members = {f"{package}/{path}": files[path] for path in sorted(files)}

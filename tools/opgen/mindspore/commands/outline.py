@@ -63,7 +63,8 @@ class Outline(NamedTuple):
 
 
 def define_release_flags(values: flags.FlagValues) -> None:
-    flags.DEFINE_string("target", targets.DEFAULT, f"One of {', '.join(LAYOUTS)}.", values)
+    with_classes = [name for name, layout in LAYOUTS.items() if "header" in layout.op_files]
+    flags.DEFINE_string("target", targets.DEFAULT, f"One of {', '.join(with_classes)}.", values)
     define_module_flag(values)
     define_prefix_flag(values)
 
@@ -90,6 +91,8 @@ def _options(run: Run, release: Release, aclnn: Mapping[str, str]) -> Options:
 
 def _chosen_release(run: Run) -> Release:
     release = releases.load(run.flags.target)
+    if "header" not in release.layout.op_files:
+        raise UsageError(f"use --target=mindspore-2.10, whose op files and kernels {release.name} takes too")
     if run.flags.prefix and define_built_in_flags not in targets.load(release.name).define_flags:
         raise UsageError(f"--prefix does not apply to {release.name}")
     return release

@@ -110,7 +110,27 @@ _V2_10 = dict(
     hook_declarations = [],
 )
 
-LAYOUTS = {"mindspore-2.4": _V2_4, "mindspore-2.10": _V2_10}
+# PyTorch takes the same op files, and needs only their tables.
+_TORCH = dict(
+    templates = ["mindspore/common", "torch"],
+    has_view_twins = False,
+    actions = "torch.actions",
+    op_files = dict(
+        definition = _file("src/{op}.cc", "torch_op.cc.j2"),
+        kernel_header = _file("include/{module}/{op}.h", "kernel.h.j2", "table"),
+    ),
+    shared_files = {},
+    python_files = dict(package = _file("python/{module}/__init__.py", "torch_package.py.j2")),
+    op_includes = ["include"],
+    shared_includes = [],
+    layers = dict(common = _layer(["definition"], ["kernel_header"])),
+    interface = [],
+    shared_interface = [],
+    hook_headers = ["kernel_header"],
+    hook_declarations = [],
+)
+
+LAYOUTS = {"mindspore-2.4": _V2_4, "mindspore-2.10": _V2_10, "torch": _TORCH}
 
 # Beside a library's shared files.
 REGISTER_FILES = dict(register_header = _shared("op_register.h"), register_source = _shared("op_register.cc"))
