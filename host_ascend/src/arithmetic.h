@@ -1,6 +1,9 @@
 // What the built-in kernels compute with. It is written to be read, not to be fast.
 #pragma once
 
+#include <cmath>
+#include <functional>
+
 #include "host_ascend/src/values.h"
 
 namespace opgen::host_ascend {
@@ -27,16 +30,27 @@ inline void Scale(const Tensor &x, Number factor, const Tensor &out) {
   Map(out, [factor](Number a) { return a * factor; }, x);
 }
 
-// No axes are all axes.
-inline void Sum(const Tensor &x, const Axes &axes, const Tensor &out, bool is_mean) {
+// Folds the elements of `x` along some axes. No axes are all axes.
+template <typename Combine>
+std::vector<Number> Fold(const Tensor &x, const Axes &axes, Number start, Combine combine) {
   Shape kept = axes.empty() ? Shape(x.shape.size(), 1) : x.shape;
   for (const int64_t axis : axes) {
     if (!kept.empty()) kept.at(axis < 0 ? axis + kept.size() : axis) = 1;
   }
   const Tensor places = Tensor{nullptr, kept, internal::RowMajorStrides(kept), 0, 0, nullptr}.BroadcastTo(x.shape);
-  std::vector<Number> sums(out.size());
-  for (int64_t i = 0, size = x.size(); i < size; ++i) sums.at(places.place(i)) += x[i];
-  for (int64_t i = 0; i < out.size(); ++i) out.Set(i, is_mean ? sums[i] * out.size() / x.size() : sums[i]);
+  std::vector<Number> folded(internal::Product(kept), start);
+  for (int64_t i = 0, size = x.size(); i < size; ++i) folded[places.place(i)] = combine(folded[places.place(i)], x[i]);
+  return folded;
+}
+
+inline void Sum(const Tensor &x, const Axes &axes, const Tensor &out, bool is_mean) {
+  const std::vector<Number> sums = Fold(x, axes, 0, std::plus<>());
+  for (int64_t i = 0; i < out.size(); ++i) out.Set(i, is_mean ? sums.at(i) * out.size() / x.size() : sums.at(i));
+}
+
+inline void Greatest(const Tensor &x, const Axes &axes, const Tensor &out) {
+  const auto greatest = Fold(x, axes, -INFINITY, [](Number a, Number b) { return a > b || a != a ? a : b; });
+  for (int64_t i = 0; i < out.size(); ++i) out.Set(i, greatest.at(i));
 }
 
 // Sets `out` to `finish(index, element of x @ y)`.

@@ -14,11 +14,12 @@ using CubeMathType = int8_t;  // The precision that a device may drop to.
 template <typename T>
 constexpr Kind KindOf() {
   if (std::is_same_v<T, Tensor>) return kTensor;
+  if (std::is_same_v<T, TensorList>) return kTensorList;
   if (std::is_same_v<T, Number>) return kScalar;
   if (std::is_same_v<T, Axes>) return kIntArray;
   if (std::is_same_v<T, DataType>) return kDataType;
   if (std::is_same_v<T, bool>) return kBool;
-  return std::is_same_v<T, CubeMathType> ? kInt8 : kInt;
+  return std::is_same_v<T, CubeMathType> ? kInt8 : kInt64;
 }
 
 template <typename T>
@@ -40,7 +41,9 @@ bool RegisterBuiltIn(const char *name, void (*function)(Types...)) {
     auto next = values.begin();
     std::apply(function, std::tuple<Types...>{Unpack<Types>(*next++)...});
   };
-  Register(name, {{KindOf<Types>()...}, true, [unpacking](const Values &) { return unpacking; }});
+  Register(name, {{{KindOf<Types>()}...}, /*is_built_in=*/true, /*is_composite=*/true, [unpacking](const Values &) {
+                    return unpacking;
+                  }});
   return true;
 }
 
@@ -90,11 +93,39 @@ KERNEL(aclnnPowTensorScalar, Tensor x, Number exponent, Tensor out) {
   Map(out, [exponent](Number a) { return std::pow(a, exponent); }, x);
 }
 
+KERNEL(aclnnSubs, Tensor x, Number term, Number alpha, Tensor out) {
+  Map(out, [&](Number a) { return a - alpha * term; }, x);
+}
+KERNEL(aclnnLeTensor, Tensor x, Tensor y, Tensor out) { Map(out, std::less_equal<>(), x, y); }
+KERNEL(aclnnLogicalNot, Tensor x, Tensor out) { Map(out, std::logical_not<>(), x); }
+KERNEL(aclnnExp, Tensor x, Tensor out) {
+  Map(out, [](Number a) { return std::exp(a); }, x);
+}
+KERNEL(aclnnRsqrt, Tensor x, Tensor out) {
+  Map(out, [](Number a) { return 1 / std::sqrt(a); }, x);
+}
+KERNEL(aclnnSigmoid, Tensor x, Tensor out) {
+  Map(out, [](Number a) { return 1 / (1 + std::exp(-a)); }, x);
+}
+KERNEL(aclnnArange, Number start, Number, Number step, Tensor out) {
+  for (int64_t i = 0; i < out.size(); ++i) out.Set(i, start + i * step);
+}
+KERNEL(aclnnCat, TensorList parts, int64_t axis, Tensor out) {
+  if (axis < 0) axis += out.shape.size();
+  for (const TensorPtr &part : parts) {
+    out.shape = part->shape;
+    Copy(*part, out);
+    out.offset += part->shape.at(axis) * out.strides[axis];
+  }
+}
+
+KERNEL(aclnnAmax, Tensor x, Axes axes, bool, Tensor out) { Greatest(x, axes, out); }
 KERNEL(aclnnReduceSum, Tensor x, Axes axes, bool, DataType, Tensor out) { Sum(x, axes, out, false); }
 KERNEL(aclnnMean, Tensor x, Axes axes, bool, DataType, Tensor out) { Sum(x, axes, out, true); }
 
 KERNEL(aclnnMm, Tensor x, Tensor y, Tensor out, CubeMathType) { Multiply(x, y, out); }
 KERNEL(aclnnMatmul, Tensor x, Tensor y, Tensor out, CubeMathType) { Multiply(x, y, out); }
+KERNEL(aclnnBatchMatMul, Tensor x, Tensor y, Tensor out, CubeMathType) { Multiply(x, y, out); }
 KERNEL(aclnnAddmm, Tensor bias, Tensor x, Tensor y, Number beta, Number alpha, Tensor out, CubeMathType) {
   bias = bias.BroadcastTo(out.shape);
   Multiply(x, y, out, [&](int64_t i, Number product) { return beta * bias[i] + alpha * product; });

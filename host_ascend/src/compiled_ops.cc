@@ -70,22 +70,25 @@ void RealDiv(const Tensors &tensors, const Attributes &) {
   Map(tensors.back(), std::divides<>(), tensors[0], tensors[1]);
 }
 
-void ReduceMean(const Tensors &tensors, const Attributes &) {
+template <bool kIsMean>
+void Reduce(const Tensors &tensors, const Attributes &) {
   Axes axes;
   for (int64_t i = 0; i < tensors.at(1).size(); ++i) axes.push_back(tensors[1][i]);
-  Sum(tensors[0], axes, tensors.back(), true);
+  Sum(tensors[0], axes, tensors.back(), kIsMean);
 }
 
 const std::map<std::string, void (*)(const Tensors &, const Attributes &)> kOps = {
-    {"AddN", AddN},         {"AssignAdd", AssignAdd}, {"BiasAdd", BiasAdd},       {"BiasAddGrad", BiasAddGrad},
-    {"Identity", Identity}, {"RealDiv", RealDiv},     {"ReduceMean", ReduceMean}, {"SGD", Sgd},
+    {"AddN", AddN},         {"AssignAdd", AssignAdd}, {"BiasAdd", BiasAdd},         {"BiasAddGrad", BiasAddGrad},
+    {"Identity", Identity}, {"RealDiv", RealDiv},     {"ReduceMean", Reduce<true>}, {"ReduceSum", Reduce<false>},
+    {"SGD", Sgd},           {"TensorMove", Identity},
 };
 
 }  // namespace
 
 OPGEN_CANN_API void *aclCreateTensorDesc(int type, int rank, const int64_t *extents, int format) {
   const Shape shape(extents, extents + rank);
-  return Handles<Tensor>::Live().Add({FindElementType(type), shape, internal::RowMajorStrides(shape), 0, format, nullptr});
+  return Handles<Tensor>::Live().Add(
+      {FindElementType(type), shape, internal::RowMajorStrides(shape), 0, format, nullptr});
 }
 OPGEN_CANN_API void *aclCreateDataBuffer(char *data) { return Handles<Buffer>::Live().Add({data}); }
 OPGEN_CANN_API void *aclopCreateAttr() {

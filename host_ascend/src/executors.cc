@@ -17,7 +17,7 @@ constexpr uint64_t kWorkspaceSize = 64;  // Of no use but to see that callers pr
 
 struct Executor {
   std::string kernel;
-  const Signature &signature;
+  const Kernel &definition;
   Values values;
   HostFunction function;
   bool is_repeatable;
@@ -56,25 +56,65 @@ auto Naming(const char *kernel, Body body) {
   }
 }
 
-void Start(const char *name, const Kernel &kernel, Call call, HostFunction function) {
-  *call.workspace_size = kWorkspaceSize;
-  *call.executor = Executors::Live().Add(
-      std::make_shared<Executor>(Executor{name, kernel.signature, std::move(call.values), std::move(function), false}));
+void RequireDense(const char *name, const Values &values) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    const auto *one = std::get_if<TensorPtr>(&values[i]);
+    const auto *list = std::get_if<TensorList>(&values[i]);
+    for (const TensorPtr &tensor : one ? TensorList{*one} : list ? *list : TensorList()) {
+      if (internal::IsRowMajor(tensor->shape, tensor->strides)) continue;
+      Fail(name, "argument " + std::to_string(i + 1) + " is not contiguous. If the kernel takes that, end its " +
+                     "aclnn entry in `with strides`");
+    }
+  }
 }
 
-// CANN counts the tensors and tensor lists of a signature, absent ones included.
-template <typename T>
-const T &TensorArgument(const char *call, void *executor_handle, size_t index, void *handle) {
-  const auto executor = Executors::Live().Get(call, executor_handle);
-  const Value given = Handles<Object>::Live().Get(call, handle).value;
-  size_t seen = 0;
-  for (size_t i = 0; i < executor->values.size(); ++i) {
-    const Kind kind = executor->signature[i].kind;
-    if ((kind != kTensor && kind != kTensorList) || seen++ != index) continue;
-    const T *held = std::get_if<T>(&executor->values[i]);
-    if (held != nullptr && std::holds_alternative<T>(given) && *held == std::get<T>(given)) return *held;
+void Start(const char *name, const Kernel &kernel, Call call, HostFunction function) {
+  if (!kernel.is_composite) RequireDense(name, call.values);
+  *call.workspace_size = kWorkspaceSize;
+  *call.executor = Executors::Live().Add(
+      std::make_shared<Executor>(Executor{name, kernel, std::move(call.values), std::move(function), false}));
+}
+
+// The places of a generated kernel's addresses, by CANN's manual: each tensor, also of a list, and each aclScalar has
+// one, even if it is absent. They end where no header can tell how CANN counts on, at an array that may be an input.
+// A list counts as one in `by_parameter`.
+struct Places {
+  TensorList flat;
+  std::vector<const Value *> by_parameter;
+};
+
+Places PlacesOf(const Executor &executor) {
+  Places places;
+  bool has_attribute = false;
+  for (size_t i = 0; i < executor.values.size(); ++i) {
+    const Kind kind = executor.definition.signature[i].kind;
+    const Value &value = executor.values[i];
+    if (kind > kScalar) {
+      if (kind <= kBoolArray && !has_attribute) break;
+      has_attribute = true;
+      continue;
+    }
+    places.by_parameter.push_back(&value);
+    if (const auto *list = std::get_if<TensorList>(&value)) {
+      places.flat.insert(places.flat.end(), list->begin(), list->end());
+    } else {
+      places.flat.push_back(std::holds_alternative<TensorPtr>(value) ? std::get<TensorPtr>(value) : nullptr);
+    }
   }
-  Fail(call, "that is not tensor " + std::to_string(index) + " of this " + executor->kernel);
+  return places;
+}
+
+// A device would move another tensor, and say nothing.
+[[noreturn]] void RefuseIndex(const char *call, const Executor &executor, size_t index) {
+  Fail(call, "that is not, or not surely, tensor " + std::to_string(index) + " of this " + executor.kernel +
+                 ". If the kernel is hand-written and so ignores the index, end its aclnn entry in `with strides`");
+}
+
+template <typename T>
+T Given(const char *call, void *handle) {
+  const Value given = Handles<Object>::Live().Get(call, handle).value;
+  if (!std::holds_alternative<T>(given)) Fail(call, "it was given a handle of another kind");
+  return std::get<T>(given);
 }
 
 }  // namespace
@@ -121,13 +161,26 @@ OPGEN_CANN_API int aclDestroyAclOpExecutor(void *executor) {
   return 0;
 }
 
-OPGEN_CANN_API int aclSetTensorAddr(void *executor, size_t index, void *tensor, char *storage) {
-  TensorArgument<TensorPtr>(__func__, executor, index, tensor)->storage = storage;
+OPGEN_CANN_API int aclSetTensorAddr(void *handle, size_t index, void *tensor, char *storage) {
+  const auto executor = Executors::Live().Get(__func__, handle);
+  const TensorPtr moved = Given<TensorPtr>(__func__, tensor);
+  if (!executor->definition.is_composite) {
+    const TensorList flat = PlacesOf(*executor).flat;
+    if (index >= flat.size() || flat[index] != moved) RefuseIndex(__func__, *executor, index);
+  }
+  moved->storage = storage;
   return 0;
 }
 
-OPGEN_CANN_API int aclSetDynamicTensorAddr(void *executor, size_t index, size_t item, void *list, char *storage) {
-  TensorArgument<TensorList>(__func__, executor, index, list).at(item)->storage = storage;
+OPGEN_CANN_API int aclSetDynamicTensorAddr(void *handle, size_t index, size_t item, void *list, char *storage) {
+  const auto executor = Executors::Live().Get(__func__, handle);
+  const TensorList moved = Given<TensorList>(__func__, list);
+  if (!executor->definition.is_composite) {
+    const std::vector<const Value *> values = PlacesOf(*executor).by_parameter;
+    const auto *held = index < values.size() ? std::get_if<TensorList>(values[index]) : nullptr;
+    if (held == nullptr || *held != moved) RefuseIndex(__func__, *executor, index);
+  }
+  moved.at(item)->storage = storage;
   return 0;
 }
 

@@ -12,6 +12,7 @@ using HostFunction = std::function<void(const Values &values)>;
 struct Kernel {
   Signature signature;
   bool is_built_in;
+  bool is_composite;  // See PackageKernel.
   // Gives what computes a call with these shapes and values, or an empty function if nothing does.
   std::function<HostFunction(const Values &values)> prepare;
 };

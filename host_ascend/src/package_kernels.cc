@@ -1,7 +1,10 @@
 // Runs an op's host kernel as the aclnn kernel of that op.
 #include <dlfcn.h>
 
+#include <list>
+
 #include "host_ascend/src/kernels.h"
+#include "kernel/aliases.h"
 #include "opgen/internal/ascend_exports.h"
 
 namespace opgen::host_ascend {
@@ -44,68 +47,74 @@ Argument Read(const T &value) {
   }
 }
 
-// A call as the core takes it.
-struct HostCall {
-  HostCall(const OpTable &table, const Values &values) {
-    auto next = values.begin();
-    for (const internal::ArgumentRow &row : table.arguments) {
-      const Argument argument = Read(*next++);
-      // aclnn is given an empty array for None.
-      arguments.push_back(row.is_optional && row.type.is_sequence() && argument.items.empty() ? Argument() : argument);
-    }
-    for (const internal::OutputRow &row : table.outputs) {
-      if (row.overwrites >= 0) {
-        outputs.push_back(nullptr);
-      } else if (row.type.is_sequence()) {
-        outputs = std::get<TensorList>(*next++);
-      } else {
-        outputs.push_back(std::get<TensorPtr>(*next++));
-      }
-    }
+// What the aclnn kernel was passed, as the op's arguments. What it was not passed comes from the op's own launch.
+Arguments ArgumentsOf(const OpTable &table, const Signature &signature, const Values &values, const Arguments *own) {
+  Arguments arguments = own != nullptr ? *own : Arguments(table.arguments.size());
+  std::vector<bool> is_known(arguments.size(), own != nullptr);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (signature[i].role != Role::kArgument) continue;
+    const internal::ArgumentRow &row = table.arguments[signature[i].index];
+    const Argument passed = Read(values[i]);
+    // MindSpore's own launches pass an empty array for None.
+    const bool means_none = own == nullptr && row.is_optional && row.type.is_sequence() && passed.items.empty();
+    arguments[signature[i].index] = means_none ? Argument() : passed;
+    is_known[signature[i].index] = true;
   }
-
-  // A kernel trusts its outputs to be what its infer function says, so a caller that differs must be stopped.
-  Arguments CheckedResults(const internal::AscendExports &exports, const OpTable &table) const {
-    Arguments results = table.infer ? exports.infer(table, arguments) : Arguments(outputs.size());
-    Require(results.size() == outputs.size(), "the op's infer function gives another number of outputs");
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      if (outputs[i] == nullptr) continue;
-      if (!table.infer) results[i] = Read(outputs[i]);
-      Require(results[i].dtype == outputs[i]->type->dtype && results[i].shape == outputs[i]->shape,
-              "an output is not what the op's infer function gives");
-    }
-    return results;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    Require(is_known[i],
+            std::string("the host kernel needs '") + table.arguments[i].name + "', which it was not passed");
   }
+  Require(internal::InputsToCopy(table.arguments, arguments).empty(), "an input overlaps a tensor that is written");
+  return arguments;
+}
 
-  void Run(const internal::AscendExports &exports, const OpTable &table, Arguments results) const {
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      if (outputs[i] == nullptr) continue;
-      const internal::Dims bounds = results[i].bounds;
-      results[i] = Read(outputs[i]);
-      results[i].bounds = bounds;
-    }
-    exports.launch(table, arguments, results);
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      if (!results[i].bounds.empty()) outputs[i]->filled = results[i].shape;
-    }
+// The tensor of each of the op's outputs. Null for one that the kernel was not passed.
+TensorList OutputsOf(const OpTable &table, const Signature &signature, const Values &values) {
+  TensorList outputs(table.outputs.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (signature[i].role != Role::kOutput) continue;
+    if (table.returns_sequence()) return std::get<TensorList>(values[i]);
+    outputs[signature[i].index] = std::get<TensorPtr>(values[i]);
   }
+  return outputs;
+}
 
-  Arguments arguments;
-  TensorList outputs;  // Null for one that overwrites an argument.
-};
+void Compute(const internal::AscendExports &exports, const OpTable &table, const Signature &signature,
+             const Values &values) {
+  const Arguments arguments = ArgumentsOf(table, signature, values, exports.arguments_in_launch(table));
+  const TensorList outputs = OutputsOf(table, signature, values);
+  Arguments results = table.infer ? exports.infer(table, arguments) : Arguments(outputs.size());
+  Require(results.size() == outputs.size(), "the op's infer function gives another number of outputs");
+  std::list<std::vector<char>> discarded;
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i] == nullptr) {
+      if (table.overwritten_by(i) < 0) results[i].storage = discarded.emplace_back(results[i].bytes()).data();
+      continue;
+    }
+    Argument given = Read(outputs[i]);
+    // A kernel trusts its outputs to be what its infer function says, so a caller that differs must be stopped.
+    Require(!table.infer || (results[i].dtype == given.dtype && results[i].shape == given.shape),
+            "an output is not what the op's infer function gives");
+    given.bounds = results[i].bounds;
+    results[i] = given;
+  }
+  exports.launch(table, arguments, results);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i] != nullptr && !results[i].bounds.empty()) outputs[i]->filled = results[i].shape;
+  }
+}
 
 }  // namespace
 
-PackageKernel::PackageKernel(const char *kernel, const char *library, const char *op,
+PackageKernel::PackageKernel(const char *kernel, const char *library, const char *op, bool is_composite,
                              std::initializer_list<Parameter> parameters) {
-  const auto prepare = [library, op](const Values &planned) -> HostFunction {
+  const auto prepare = [library, op, signature = Signature(parameters)](const Values &) -> HostFunction {
     const internal::AscendExports *exports = ExportsOf(library);
     const OpTable *table = exports == nullptr ? nullptr : exports->find_op(op);
     if (table == nullptr || table->kernel == nullptr) return nullptr;
-    return [exports, table, results = HostCall(*table, planned).CheckedResults(*exports, *table)](
-               const Values &values) { HostCall(*table, values).Run(*exports, *table, results); };
+    return [exports, table, &signature](const Values &values) { Compute(*exports, *table, signature, values); };
   };
-  Register(kernel, {parameters, false, prepare});
+  Register(kernel, {parameters, /*is_built_in=*/false, is_composite, prepare});
 }
 
 }  // namespace opgen::host_ascend

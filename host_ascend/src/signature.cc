@@ -11,9 +11,10 @@ namespace opgen::host_ascend {
 namespace {
 
 // In the order of Kind.
-constexpr const char *kNames[] = {"aclTensor",    "aclTensorList", "aclScalar", "aclIntArray", "aclFloatArray",
-                                  "aclBoolArray", "int64_t",       "int8_t",    "bool",        "float",
-                                  "double",       "aclDataType",   "string"};
+constexpr const char *kNames[] = {"aclTensor",    "aclTensorList", "aclScalar",   "aclIntArray", "aclFloatArray",
+                                  "aclBoolArray", "string",        "aclDataType", "bool",        "int8_t",
+                                  "int16_t",      "int32_t",       "int64_t",     "uint8_t",     "uint16_t",
+                                  "uint32_t",     "uint64_t",      "float",       "double"};
 
 // Takes arguments from where the calling convention puts them. See the note on registers.
 class Words {
@@ -85,13 +86,24 @@ std::optional<Value> ReadOne(Words &words, const Parameter &parameter) {
       return ReadHandle<std::vector<float>>(words, parameter);
     case kBoolArray:
       return ReadHandle<std::vector<bool>>(words, parameter);
-    case kInt: {
+    case kInt64:
+    case kUInt64: {
       void *word = words.Next<void *>();
       if (Handles<Object>::Live().Find(word)) return std::nullopt;
       return int64_t{reinterpret_cast<intptr_t>(word)};
     }
     case kInt8:
       return int64_t{words.Next<int8_t>()};
+    case kInt16:
+      return int64_t{words.Next<int16_t>()};
+    case kInt32:
+      return int64_t{words.Next<int32_t>()};
+    case kUInt8:
+      return int64_t{words.Next<uint8_t>()};
+    case kUInt16:
+      return int64_t{words.Next<uint16_t>()};
+    case kUInt32:
+      return int64_t{words.Next<uint32_t>()};
     case kBool: {
       const auto byte = words.Next<uint8_t>();
       return byte > 1 ? std::nullopt : std::optional<Value>(byte == 1);

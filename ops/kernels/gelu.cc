@@ -25,6 +25,8 @@ TensorSpec GeluInfer(const TensorSpec &input, const std::string &approximate) {
   return input;
 }
 
+int64_t GeluMode(const std::string &approximate) { return approximate == "tanh" ? 1 : 0; }
+
 void GeluKernel(const Input &input, const std::string &approximate, const Output &output) {
   const auto gelu = approximate == "tanh" ? TanhGelu : ExactGelu;
   std::vector<double> values = Read<double>(input);

@@ -15,6 +15,9 @@ TensorSpec LayerNormInfer(const TensorSpec &input, const std::optional<TensorSpe
   return input;
 }
 
+// CANN's kernel is told the extents that it normalises over. See aclnn_config.yaml.
+std::vector<int64_t> LastAxis(const std::vector<int64_t> &input) { return {input.back()}; }
+
 void LayerNormKernel(const Input &input, const std::optional<Input> &weight,
                      const std::optional<Input> &bias, float eps, const Output &output) {
   const int64_t length = input.shape.back();

@@ -1,5 +1,6 @@
 """The repositories that every user of the rules needs."""
 
+load("//third_party/cann_headers:kernels.bzl", "cann_kernels_repository")
 load("//third_party/cann_headers:repository.bzl", "cann_repository")
 load("//third_party/executorch_wheel:repository.bzl", "executorch_repository")
 load("//third_party/mindspore_wheel:repository.bzl", "mindspore_repository")
@@ -16,6 +17,7 @@ def tool_repositories():
     python_repository(name = "opgen_python")
     host_compiler_repository(name = "opgen_host_compiler")
     cann_repository(name = "opgen_cann")
+    cann_kernels_repository(name = "opgen_cann_kernels")
     executorch_repository(name = "opgen_executorch")
     mindspore_repository(name = "opgen_mindspore")
     paddle_repository(name = "opgen_paddle")

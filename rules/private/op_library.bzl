@@ -33,6 +33,8 @@ def _split(ctx, prefix, srcs, docs, tables, taken, is_part):
     args.add(names, format = "--names=%s")
     args.add(places, format = "--places=%s")
     args.add_all(ctx.files.aclnn_config, format_each = "--aclnn_config=%s")
+    args.add_all(ctx.files.aclnn_headers, format_each = "--aclnn_headers=%s")
+    args.add_all(ctx.files._cann_headers or [""], format_each = "--cann_headers=%s")
     args.add_all(tables.listed, format_each = "--listed=%s")
     args.add_all(tables.nearby, format_each = "--nearby=%s")
     args.add_all(docs, format_each = "--doc=%s")
@@ -55,7 +57,7 @@ def _split(ctx, prefix, srcs, docs, tables, taken, is_part):
         mnemonic = "OpgenSplit",
         progress_message = "Reading the ops of %{label}",
         args = args,
-        inputs = srcs + docs + ctx.files.aclnn_config + tables.listed + tables.nearby,
+        inputs = srcs + docs + ctx.files.aclnn_config + tables.listed + tables.nearby + ctx.files.aclnn_headers + ctx.files._cann_headers,
         outputs = [names, places] + [file.slice for file in op_files],
     )
     return struct(op_files = op_files, names = names, places = places)
@@ -158,9 +160,14 @@ op_library(name = "ops", srcs = glob(["*_op.yaml"]))
 ```""",
     attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | NEARBY_ATTRS | {
         "aclnn_config": attr.label(
-            doc = """Maps a class of this library to its Ascend kernel, where that is not `aclnn<Class>`. The default is any
+            doc = """Maps a class of this library to its Ascend kernel and [what that is passed](ascend.md#the-aclnn-table). The default is any
 `aclnn_config.yaml` that is in `srcs`, or that lies in this package beside or above one of them.""",
             allow_single_file = [".yaml", ".yml"],
+        ),
+        "aclnn_headers": attr.label_list(
+            doc = """C headers that declare the ops' Ascend kernels. Each value is converted to the declared type, and a call that
+does not fit fails the build. CANN's own headers are found in `$ASCEND_HOME_PATH`.""",
+            allow_files = [".h", ".hpp"],
         ),
         "custom_op_builder": attr.bool(
             doc = """Says that the files were [written for `CustomOpBuilder`](migrating-custom-ops.md). Every op keeps the names and the
@@ -183,6 +190,7 @@ file's path. Leave this out: if it is needed, the error gives the text to paste.
 are none for those of `deps`.""",
             allow_files = [".j2"],
         ),
+        "_cann_headers": attr.label(default = "@opgen_cann_kernels//:headers"),
     },
     provides = [OpInfo],
     toolchains = [OPGEN_TOOLCHAIN],

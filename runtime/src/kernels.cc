@@ -46,6 +46,8 @@ struct Registry {
   KernelTable by_op;
   KernelTable by_aclnn_name;
   std::unordered_map<std::string, std::string> class_by_aclnn_name;
+  std::string own_class;  // These two are those of the OwnCall that lives, if one does.
+  mindspore::ValuePtrList own_args;
   std::unordered_set<std::string> cpu_customized;
   std::unordered_set<std::string> gpu_customized;
 };
@@ -129,9 +131,30 @@ internal::AclnnName::AclnnName(const char *name, const char *class_name) {
   GetRegistry().class_by_aclnn_name.emplace(name, class_name);
 }
 
+internal::OwnCall::OwnCall(const char *class_name, mindspore::ValuePtrList args,
+                           const std::vector<BaseTensorPtr> &outputs) {
+  if (ReturnsSequence(*mindspore::ops::GetOpDef(class_name))) {
+    args.push_back(BoxTensors(outputs));
+  } else {
+    args.insert(args.end(), outputs.begin(), outputs.end());
+  }
+  GetRegistry().own_class = class_name;
+  GetRegistry().own_args = std::move(args);
+}
+
+internal::OwnCall::~OwnCall() {
+  GetRegistry().own_class.clear();
+  GetRegistry().own_args.clear();
+}
+
 void internal::LaunchAclnn(const char *name, const mindspore::DeviceContext *, size_t,
                            const mindspore::ValuePtrList &args) {
-  FindAclnn(name).Launch(Convention::kAclnn, args);
+  const Registry &registry = GetRegistry();
+  if (registry.own_class.empty() || registry.by_aclnn_name.count(name) != 0) {
+    FindAclnn(name).Launch(Convention::kAclnn, args);
+  } else {
+    Find(registry.by_op, registry.own_class).Launch(Convention::kKernelMod, registry.own_args);
+  }
 }
 
 }  // namespace opgen

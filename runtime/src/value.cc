@@ -45,6 +45,11 @@ struct Unbox<float> {
 };
 
 template <>
+struct Unbox<double> {
+  static double From(const ValuePtr &value) { return As<FP64Imm>(value, "a double")->value(); }
+};
+
+template <>
 struct Unbox<std::string> {
   static std::string From(const ValuePtr &value) { return As<StringImm>(value, "a str")->value(); }
 };
@@ -156,6 +161,7 @@ T GetValue(const ValuePtr &value) {
 template bool GetValue(const ValuePtr &);
 template int64_t GetValue(const ValuePtr &);
 template float GetValue(const ValuePtr &);
+template double GetValue(const ValuePtr &);
 template std::string GetValue(const ValuePtr &);
 template BaseTensorPtr GetValue(const ValuePtr &);
 template std::vector<bool> GetValue(const ValuePtr &);

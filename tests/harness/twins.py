@@ -62,13 +62,16 @@ def has_generated_body(op, backend):
     return not (op["is_view"] or is_special)
 
 
-def write_twins(workspace, name, ops, corpus, *, backend=None, dispatch=None, blocks=""):
-    """Writes the package `name`. `dispatch` takes the place of each op's own."""
+def write_twins(workspace, name, ops, corpus, *, backend=None, dispatch=None, blocks="", entries=()):
+    """Writes the package `name`. `dispatch` replaces each op's own. `entries` are aclnn calls by op."""
+    table = yaml.safe_load((corpus / "mindspore-2.7/aclnn_config.yaml").read_text())
     for op in ops.values():
         text = Path(op["location"]["file"]).read_text(encoding="utf-8")
         body = yaml.load(text, yaml.BaseLoader)[op["name"]] | ({"dispatch": dispatch} if dispatch else {})
+        if op["name"] in entries:
+            body["dispatch"], table[op["class_name"]] = {"enable": True}, entries[op["name"]]
         workspace.write(f"{name}/{op['name']}_op.yaml", yaml.dump({op["name"]: body}, sort_keys=False))
-    workspace.write(f"{name}/aclnn_config.yaml", (corpus / "mindspore-2.7/aclnn_config.yaml").read_text())
+    workspace.write(f"{name}/aclnn_config.yaml", yaml.dump(table))
     classes = json.dumps([backend] if backend else [])
     workspace.write(f"{name}/BUILD.bazel", _BUILD.format(name=name, classes=classes))
     for header in SCRIPTS.glob("*.h"):

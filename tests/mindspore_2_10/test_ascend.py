@@ -38,8 +38,9 @@ def python(checkout, tmp_path_factory):
     return run
 
 
-def test_ops_agree_with_numpy(checkout):
-    result = checkout.run("test", NO_LINKS, f"{PACKAGE}:test")
+@pytest.mark.parametrize("package", [PACKAGE, "//tests/mindspore_2_10/vendor"])
+def test_ops_agree_with_numpy(checkout, package):
+    result = checkout.run("test", NO_LINKS, f"{package}:test")
     assert "PASSED" in result.stdout + result.stderr
 
 

@@ -1,8 +1,10 @@
 """Calls built-in ops on the Ascend stand-in, through the wheel's classes and both of our ways to launch."""
 
 import json
+import re
 
 import pytest
+import yaml
 
 from harness.twins import SCRIPTS, SWAPPED, has_generated_body, write_twins
 
@@ -26,13 +28,19 @@ LEFT_OUT = [
     # Their infer functions refuse the made-up arguments.
     *("apply_rotary_pos_emb", "moe_finalize_routing", "paged_attention", "reshape_and_cache"),
 ]
+HAND_WRITTEN = yaml.safe_load((SCRIPTS / "hand_written.yaml").read_text())
 
 
 @pytest.fixture(scope="module")
 def ops(checkout, replaceable_ops, corpus):
     generated = {name: op for name, op in replaceable_ops.items() if has_generated_body(op, "ascend")}
     chosen = {name: op for name, op in generated.items() if name not in LEFT_OUT}
-    write_twins(checkout, "ascend_twins", chosen, corpus, backend="ascend", blocks=FROM_TABLES)
+    assert (len(chosen), sorted(generated.keys() - chosen.keys())) == (174, sorted(LEFT_OUT))
+    assert not HAND_WRITTEN.keys() & generated.keys() and len(HAND_WRITTEN) >= 40
+    chosen |= {name: replaceable_ops[name] for name in HAND_WRITTEN}
+    write_twins(
+        checkout, "ascend_twins", chosen, corpus, backend="ascend", blocks=FROM_TABLES, entries=HAND_WRITTEN
+    )
     return chosen
 
 
@@ -63,7 +71,17 @@ def theirs(call, ops):
 
 
 def traces(outcomes):
-    return {case: outcome and (outcome["launches"], outcome["results"]) for case, outcome in outcomes.items()}
+    found = {
+        case: outcome and (outcome["launches"], outcome["results"]) for case, outcome in outcomes.items()
+    }
+    return json.dumps(found)
+
+
+def with_single_scalars(trace):
+    """A launch from a table keeps a Python float whole, where MindSpore's own rounds it."""
+    return re.sub(
+        r'"float\d+", "value": ([^}]+)', lambda scalar: f'"float", "value": {float(scalar[1]):.6g}', trace
+    )
 
 
 def counts(outcomes):
@@ -73,12 +91,11 @@ def counts(outcomes):
 @pytest.mark.parametrize("switch", [None, "TEST_TABLES"], ids=["classes", "tables"])
 def test_we_launch_what_the_wheel_launches(call, ops, theirs, switch):
     ours = call(ops, "ascend_twins", switch=switch)
-    assert [name for name in ops if traces(ours[name]) != traces(theirs[name])] == []
+    view = with_single_scalars if switch else str
+    assert [name for name in ops if view(traces(ours[name])) != view(traces(theirs[name]))] == []
     for name in ops:
         assert (name, counts(theirs[name]), counts(ours[name])) == (name, {0}, {1})
         assert all(outcome["launches"] for outcome in ours[name].values() if outcome)
-    assert len(ops) >= 130
-    print(f"{len(ops)} ops launch the same")
 
 
 def test_a_swap_of_two_arguments_shows(call, ops, theirs):

@@ -18,6 +18,7 @@ const AscendExports kOpgenAscendExports = {
     [](const char *name) { return &Op::Named(name).table(); },
     Infer,
     Launch,
+    ArgumentsInLaunch,
 };
 
 }  // namespace opgen::internal

@@ -121,8 +121,8 @@ ValuePtr MakeValue(const std::vector<int64_t> &values);
 ValuePtr MakeValue(const std::vector<uint8_t> &flags);  // As aclnn is handed booleans.
 ValuePtr MakeValue(const std::vector<float> &values);
 
-// Throws unless `value` holds a T. T is bool, int64_t, float, std::string, BaseTensorPtr, or a
-// std::vector of one of them.
+// Throws unless `value` holds a T. T is bool, int64_t, float, std::string, BaseTensorPtr, a
+// std::vector of one of them, or double.
 template <typename T>
 T GetValue(const ValuePtr &value);
 

@@ -22,6 +22,11 @@ tensor::TensorPtr ByHandAscendCustomize(const tensor::TensorPtr &x, const Int64I
       LAUNCH_ACLNN(aclnnScaleAdd, context, stream, x, int64_t{7}, 3.0F, outputs[0]);
     } else if (mistake->value() == 2) {
       LAUNCH_ACLNN(aclnnScaleAdd, context, stream, x, x, 3.0F, outputs[0], outputs[0]);
+    } else if (mistake->value() == 4) {
+      LAUNCH_ACLNN(aclnnPositives, context, stream, x, outputs[0]);
+    } else if (mistake->value() == 5) {
+      const std::vector<tensor::TensorPtr> terms = {x, x};
+      LAUNCH_ACLNN(aclnnWeighted, context, stream, terms, x, outputs[0]);
     } else {
       LAUNCH_ACLNN(aclnnScaleAdd, context, stream, x, x, 3.0F, outputs[0]);
     }

@@ -8,6 +8,7 @@
 #include "ascend_ops/larger.h"
 #include "ascend_ops/positives.h"
 #include "ascend_ops/scale_add.h"
+#include "ascend_ops/weighted.h"
 
 namespace ascend_ops {
 
@@ -81,6 +82,16 @@ void BackwardsKernel(const std::vector<Input> &tensors, const std::vector<float>
   for (size_t k = 0; k < out.size(); ++k) {
     Fill(out[k], [&](int64_t i) { return factors[0] * all[k].data<float>()[i] + (terms ? terms->back() : 0); });
   }
+}
+
+TensorSpec WeightedInfer(const std::vector<TensorSpec> &, const TensorSpec &bias, float) { return bias; }
+
+void WeightedKernel(const std::vector<Input> &terms, const Input &bias, float weight, const Output &out) {
+  Fill(out, [&](int64_t i) {
+    float sum = 0;
+    for (const Input &term : terms) sum += term.data<float>()[i];
+    return weight * sum + bias.data<float>()[i];
+  });
 }
 
 TensorSpec PositivesInfer(const TensorSpec &x) { return {x.dtype, {AtMost(x.size())}}; }

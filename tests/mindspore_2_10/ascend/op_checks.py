@@ -95,6 +95,15 @@ class InBothModes:
             for result, value in zip(run(ms.Tensor(x), ms.Tensor(y)), expected, strict=True):
                 assert_allclose(result.asnumpy(), value, atol=1e-5)
 
+    def test_a_host_kernel_gets_what_the_aclnn_kernel_is_not_passed(self):
+        def weighted(x, y):
+            return ours.weighted((x, y), y, 0.5)
+
+        run = self.mode(weighted)
+        for _ in range(2):
+            x, y = normal(3), normal(3)
+            assert_allclose(run(ms.Tensor(x), ms.Tensor(y)).asnumpy(), 0.5 * (x + y) + y, rtol=1e-5)
+
     def test_a_shape_that_depends_on_the_data(self):
         def doubled_positives(x):
             return ours.scale_add(ours.positives(x))
@@ -268,13 +277,23 @@ class StandIn(unittest.TestCase):
                 work().asnumpy()
         assert_array_equal(ours.scale_add(x).asnumpy(), 2 * x.asnumpy())
 
+    def test_it_treats_a_kernel_as_a_generated_one(self):
+        x = ms.Tensor(normal(2, 2))
+        for work, message in [
+            (lambda: ours.by_hand(x.T, 4), "aclnnPositives: argument 1 is not contiguous"),
+            # MindSpore's own launch counts a list as one.
+            (lambda: ours.by_hand(x, 5), "that is not, or not surely, tensor 1 of this aclnnWeighted"),
+        ]:
+            with self.subTest(message), self.assertRaisesRegex(RuntimeError, message):
+                work().asnumpy()
+
     def test_handles_are_given_back(self):
         live = ctypes.CDLL("libascendcl.so").OpgenLiveHandles
         x = ms.Tensor(normal(2))
 
         def after_distinct_calls(factors):
             for factor in factors:
-                ours.backwards((x, x), (float(factor),))
+                ours.scale_add(x, x, float(factor))
             ms.runtime.synchronize()
             return live()
 

@@ -59,6 +59,16 @@ backwards:
     out: {dtype: "tuple[tensor]"}
   dispatch: {enable: True}
 
+# The sum of `terms` times `weight`, plus `bias`. The table leaves `weight` out.
+weighted:
+  args:
+    terms: {dtype: "tuple[tensor]"}
+    bias: {dtype: tensor}
+    weight: {dtype: float}
+  returns:
+    out: {dtype: tensor}
+  dispatch: {enable: True}
+
 positives:
   args:
     x: {dtype: tensor}

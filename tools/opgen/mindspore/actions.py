@@ -12,7 +12,7 @@ from absl import flags
 from opgen.command import PRIVATE, Command, Run
 from opgen.diagnostics import Diagnostic, Diagnostics, Location, Note, Source
 from opgen.mindspore import cross_checks
-from opgen.mindspore.aclnn_tables import check_keys, define_aclnn_flag, read_tables
+from opgen.mindspore.aclnn_tables import check_keys, complete_entries, define_aclnn_flag, read_tables
 from opgen.mindspore.cross_checks import Identity
 from opgen.mindspore.manifest import OpNames, names_of, read_manifests, write_manifest
 from opgen.mindspore.reader import read_ops_once
@@ -72,7 +72,12 @@ def _split(run: Run) -> None:
         else []
     )
     entries = read_tables(run, run.flags.listed, run.flags.nearby, ops)
-    aclnn = {name: entry.kernel for name, entry in entries.items()}
+    read = (
+        read_ops_once(file.path, run.sources.read(file.path).text, run.flags.custom_op_builder)
+        for file in files
+        if file.defined
+    )
+    aclnn = complete_entries(run, entries, (op for found, _ in read for op in found))
     run.diagnostics.stop_on_gaps()
     if not run.flags.is_part:  # Validation would find these too, but only after the others are mended.
         check_keys(

@@ -10,7 +10,8 @@ from absl import flags
 
 from opgen.command import Run
 from opgen.diagnostics import Diagnostics, InputError, Location, Source
-from opgen.mindspore.aclnn_tables import TABLE_NAMES, check_keys, read_tables
+from opgen.mindspore.aclnn_calls import Entry
+from opgen.mindspore.aclnn_tables import TABLE_NAMES, AclnnEntry, check_keys, complete_entries, read_tables
 from opgen.mindspore.cross_checks import Identity, check_clashes, check_docs, identity
 from opgen.mindspore.model import Doc, Op
 from opgen.mindspore.reader import read_ops
@@ -29,7 +30,7 @@ class Library:
 
     ops: list[Op] = field(default_factory=list)
     docs: dict[str, Doc] = field(default_factory=dict)
-    aclnn: dict[str, str] = field(default_factory=dict)
+    aclnn: dict[str, Entry] = field(default_factory=dict)
 
 
 def define_builder_flag(values: flags.FlagValues) -> None:
@@ -65,7 +66,7 @@ def load_library(
             elif path not in run.flags.aclnn_config and not is_named(path, TABLE_NAMES):
                 ops += read_ops(run.sources.read(path), diagnostics, for_builder)
     identities = [*map(identity, ops)]
-    aclnn = load_aclnn(run, paths, files, identities)
+    aclnn = complete_entries(run, load_aclnn(run, paths, files, identities), ops)
     if not diagnostics.error_count:  # Else a broken op would make its doc look like an orphan.
         described = ((doc.op, doc.description, doc.location) for doc in docs)
         check_docs(described, {op.name for op in ops}, diagnostics)
@@ -79,8 +80,8 @@ def load_library(
 
 def load_aclnn(
     run: Run, paths: Sequence[str], files: Sequence[str], ops: Sequence[Identity], slips_only: bool = False
-) -> dict[str, str]:
-    """Kernels by class. `files` are what a search of `paths` gave."""
+) -> dict[str, AclnnEntry]:
+    """By class. `files` are what a search of `paths` gave."""
     searched = [path for path in files if is_named(path, TABLE_NAMES)]
     listed = [path for path in searched if path in paths]
     entries = read_tables(run, listed, searched + run.sources.nearby(paths, TABLE_NAMES), ops)
@@ -89,7 +90,7 @@ def load_aclnn(
         check_keys(
             keys, ops, run.diagnostics, slips_only=slips_only or not (searched or run.flags.aclnn_config)
         )
-    return {name: entry.kernel for name, entry in entries.items()}
+    return entries
 
 
 def looks_like_ops(run: Run, path: str) -> bool:

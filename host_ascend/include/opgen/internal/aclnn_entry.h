@@ -20,7 +20,7 @@
 
 namespace opgen::host_ascend {
 
-// aclTensor *, aclTensorList *, aclScalar *, acl...Array *, int64_t, int8_t, bool, float, double, aclDataType, char *.
+// The C type of a parameter.
 enum Kind : uint8_t {
   kTensor,
   kTensorList,
@@ -28,28 +28,39 @@ enum Kind : uint8_t {
   kIntArray,
   kFloatArray,
   kBoolArray,
-  kInt,
-  kInt8,
+  kString,
+  kDataType,
   kBool,
+  kInt8,
+  kInt16,
+  kInt32,
+  kInt64,
+  kUInt8,
+  kUInt16,
+  kUInt32,
+  kUInt64,
   kFloat,
   kDouble,
-  kDataType,
-  kString,
 };
+
+// What a parameter is to the op whose host kernel computes the call.
+enum class Role : uint8_t { kOther, kArgument, kOutput };
 
 struct Parameter {
-  constexpr Parameter(Kind kind, bool is_optional = false) : kind(kind), is_optional(is_optional) {}
-
   Kind kind;
-  bool is_optional;
+  bool is_optional = false;
+  Role role = Role::kOther;
+  int index = -1;
 };
-
-constexpr Parameter Optional(Kind kind) { return {kind, true}; }
 
 // Says that `kernel` takes `parameters`, and is the Ascend body of a package's op. `library` is the soname of
 // the package's Ascend library, which has the op's host kernel if there is one.
+//
+// A composite kernel is hand-written, as most of CANN's are. Any other is like those of CANN's op generator: it
+// refuses strides, and finds a tensor by its index.
 struct __attribute__((visibility("default"))) PackageKernel {
-  PackageKernel(const char *kernel, const char *library, const char *op, std::initializer_list<Parameter> parameters);
+  PackageKernel(const char *kernel, const char *library, const char *op, bool is_composite,
+                std::initializer_list<Parameter> parameters);
 };
 
 // What a caller passed, whatever its types.

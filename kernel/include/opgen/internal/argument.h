@@ -43,6 +43,10 @@ struct Argument {
   void *storage = nullptr;
   const void *owner = nullptr;  // While there is no storage yet: what the tensors that will share one have in common.
 
+  // What CANN is told of a tensor, if not what follows from its shape.
+  Dims storage_shape = {};
+  std::optional<int> format = {};
+
   // While a graph is compiled.
   bool is_unknown = false;        // A number's value, or how often a sequence's one item repeats.
   const Shape *traced = nullptr;  // What infer gets in place of `shape`.

@@ -9,6 +9,7 @@ struct AscendExports {
   const OpTable *(*find_op)(const char *name);  // By its name in YAML.
   Arguments (*infer)(const OpTable &table, const Arguments &arguments);
   void (*launch)(const OpTable &table, Arguments arguments, const Arguments &outputs);
+  const Arguments *(*arguments_in_launch)(const OpTable &table);
 };
 
 extern "C" __attribute__((visibility("default"))) const AscendExports kOpgenAscendExports;

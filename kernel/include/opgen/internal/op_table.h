@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <vector>
 
+#include "opgen/internal/aclnn_row.h"
 #include "opgen/internal/argument.h"
 
 namespace opgen::internal {
@@ -62,12 +63,14 @@ struct OutputRow {
   int overwrites;  // The index of an argument, or -1.
 };
 
-// The launch of an op whose Ascend body is generated. The kernel takes the arguments, and then the outputs that
-// overwrite none.
 struct AclnnRow {
-  const char *kernel;  // Null if Ascend has another kind of body.
-  bool takes_cube_math_type;
-  bool takes_strides = true;
+  const char *kernel = nullptr;  // Null if the op does not run on Ascend.
+  Rows<AclnnParameter> parameters = {};
+  int (*plan)(void *function, const AclWord *words, uint64_t *workspace_size, void **executor) = nullptr;
+  bool takes_strides = false;
+  bool is_body = false;              // Else the op is a view or has a customize function, which no graph calls.
+  const char *ambiguous = nullptr;   // An argument that a real kernel may take as a float or as a double.
+  const char *impossible = nullptr;  // An argument for which aclnn has no type.
 };
 
 // These call the author's functions. Infer leaves out the outputs that overwrite an argument; the kernel's

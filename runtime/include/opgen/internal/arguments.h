@@ -23,6 +23,8 @@ mindspore::ValuePtr Box(const T &value) {
     return value;
   } else if constexpr (std::is_same_v<T, std::vector<mindspore::tensor::BaseTensorPtr>>) {
     return BoxTensors(value);
+  } else if constexpr (std::is_same_v<T, void *>) {
+    return mindspore::kNone;
   } else if constexpr (std::is_same_v<T, mindspore::TypeId>) {
     return value == mindspore::kTypeUnknown ? mindspore::kNone : mindspore::MakeValue(int64_t{value});
   } else if constexpr (std::is_enum_v<T> || (std::is_integral_v<T> && !std::is_same_v<T, bool>)) {

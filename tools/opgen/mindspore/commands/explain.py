@@ -21,7 +21,9 @@ def _explain(run: Run) -> None:
     op = _find(name, library.ops)
     found = outline(run, op, library.aclnn)
     files = [file for file in plan(found.lowered) if file.context and not file.is_hook_header]
-    run.print(run.renderer(TEMPLATES).render("explain.txt.j2", files=files, **found.context))
+    run.print(
+        run.renderer("mindspore/common", TEMPLATES).render("explain.txt.j2", files=files, **found.context)
+    )
 
 
 def _find(name: str, ops: Sequence[Op]) -> Op:

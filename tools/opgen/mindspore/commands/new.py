@@ -10,7 +10,7 @@ from absl import flags
 
 from opgen.command import Command, Run, define_template_flags
 from opgen.diagnostics import Diagnostics, InputError, Location, Source, UsageError
-from opgen.mindspore.aclnn_tables import TABLE_NAMES, define_aclnn_flag
+from opgen.mindspore.aclnn_tables import TABLE_NAMES, complete_entries, define_aclnn_flag
 from opgen.mindspore.commands.outline import TEMPLATES, Outline, define_author_flags, outline
 from opgen.mindspore.cross_checks import check_clashes, identity
 from opgen.mindspore.library import DOC_SUFFIXES, OP_SUFFIXES, load_aclnn, looks_like_ops
@@ -49,7 +49,7 @@ def _new(run: Run) -> None:
     _check_clashes(op, others, run.diagnostics)
     tables = [path for path in present if is_named(path, TABLE_NAMES)]
     aclnn = load_aclnn(run, [op_file], tables, [*map(identity, [op, *others])], slips_only=True)
-    found = outline(run, op, aclnn)
+    found = outline(run, op, complete_entries(run, aclnn, [op]))
 
     files = {op_file: source.text, doc_file: renderer.render("new_doc.yaml.j2", **found.context)}
     for folder, template in _skeletons(found).items():

@@ -15,9 +15,11 @@ from opgen import targets
 from opgen.command import Run
 from opgen.diagnostics import UsageError
 from opgen.mindspore import releases
+from opgen.mindspore.aclnn_calls import Entry
 from opgen.mindspore.model import BACKENDS, Op
-from opgen.mindspore.pyboost.bodies import Body, Kind, aclnn_kernel
+from opgen.mindspore.pyboost.bodies import Body, Kind
 from opgen.mindspore.pyboost.calls import Call
+from opgen.mindspore.pyboost.launches import aclnn_kernel
 from opgen.mindspore.pyboost.layout import HOOKS, LAYOUTS
 from opgen.mindspore.pyboost.lowering import Lowered, lower
 from opgen.mindspore.pyboost.op_tables import Functions
@@ -78,7 +80,7 @@ def define_author_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_bool("host_kernel", False, text, values)
 
 
-def _options(run: Run, release: Release, aclnn: Mapping[str, str]) -> Options:
+def _options(run: Run, release: Release, aclnn: Mapping[str, Entry]) -> Options:
     options = options_of(run, aclnn)
     if "host_kernel" not in run.flags:
         return options
@@ -98,7 +100,7 @@ def _chosen_release(run: Run) -> Release:
     return release
 
 
-def outline(run: Run, op: Op, aclnn: Mapping[str, str]) -> Outline:
+def outline(run: Run, op: Op, aclnn: Mapping[str, Entry]) -> Outline:
     release = _chosen_release(run)
     options = _options(run, release, aclnn)
     lowered = lower(op, release, options)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from opgen.mindspore.aclnn_calls import AclnnCall, Passed, takes_cube_math_type
 from opgen.mindspore.model import BACKENDS, Backend, Op, Word
 from opgen.mindspore.pyboost.calls import Call, Parameter
+from opgen.mindspore.pyboost.launches import Spelled, aclnn_call, spell
 from opgen.mindspore.pyboost.release import Options, Release
-
-# Their aclnn kernels take the precision mode of the cube unit as a last argument.
-_CUBE_CLASSES = frozenset(("Bmm", "Baddbmm", "MatMulExt", "Mv"))
 
 
 class Kind(Word):
@@ -30,9 +29,17 @@ class Body:
     takes_op: bool  # Whether a customize function takes the op and fills its outputs, or returns the result.
     unboxed: list[Parameter]
     arguments: list[str]  # What the kernel gets for each parameter.
-    trailing_arguments: str  # The same, each after a comma.
+    trailing_arguments: str  # The same, or what a stated aclnn call needs, each after a comma.
     tensors: list[str]  # What is prepared and allocated.
     takes_cube_math_type: bool
+    aclnn: AclnnCall | None
+    # The rest is for an aclnn call that is stated. See `Spelled`.
+    locals: list[tuple[str, Passed]]
+    nullable: list[str]
+    launched: list[str]
+    tells_own_call: (
+        bool  # The embedded runtime runs the author's kernel function, which takes the op's own arguments.
+    )
 
 
 def kind_of(op: Op, backend: Backend, calls_kernel_function: bool) -> Kind | None:
@@ -48,21 +55,14 @@ def kind_of(op: Op, backend: Backend, calls_kernel_function: bool) -> Kind | Non
     return Kind.KERNEL_FUNCTION if backend is Backend.CPU and calls_kernel_function else Kind.KERNEL
 
 
-def aclnn_kernel(op: Op, options: Options) -> str:
-    return options.aclnn.get(op.class_name, f"aclnn{op.class_name}")
-
-
-def takes_cube_math_type(op: Op) -> bool:
-    return op.class_name in _CUBE_CLASSES
-
-
 def lower_body(op: Op, call: Call, backend: Backend, release: Release, options: Options) -> Body | None:
     """`op` is as its YAML has it, so that a prefix changes the name of no kernel."""
     kind = kind_of(op, backend, release.cpu_calls_kernel_function and op.name not in options.replaces)
     if kind is None:
         return None
     assert op.dispatch is not None
-    function = ""
+    has_table = bool(options.module or release.default_module)
+    function, aclnn, spelled = "", None, Spelled([], [], [])
     unboxed = [p for p in call.parameters if p.unboxed_type]
     if kind is Kind.CUSTOMIZE:
         function, unboxed = f"{op.dispatch.prefix(backend)}Customize", []
@@ -72,13 +72,24 @@ def lower_body(op: Op, call: Call, backend: Backend, release: Release, options: 
             unboxed if release.views_take_plain_values else [],
         )
     elif kind is Kind.ACLNN:
-        function = aclnn_kernel(op, options)
+        aclnn = aclnn_call(op, options, has_table)
+        function = aclnn.kernel
+        if aclnn.is_stated:
+            spelled, unboxed = (
+                spell(aclnn, call, release.tensor_type),
+                [p for p in unboxed if p.holds_tensors],
+            )
     else:
         unboxed = [p for p in unboxed if p.holds_tensors and kind is Kind.KERNEL]
     arguments = [p.name for p in call.parameters]
     for parameter in unboxed:
         arguments[parameter.index] = parameter.unboxed
     prepared = [p for p in call.tensor_parameters if not (kind is Kind.VIEW and p.is_sequence)]
+    tells_own_call = bool(spelled.launched) and has_table and not release.cpu_calls_kernel_function
+    captured = arguments
+    if spelled.launched:
+        captured = [arguments[p.index] for p in prepared] + [name for name, _ in spelled.locals]
+        captured += [p.name for p in call.parameters if tells_own_call and p.name not in captured]
     device = BACKENDS[backend]
     return Body(
         backend=backend,
@@ -89,7 +100,12 @@ def lower_body(op: Op, call: Call, backend: Backend, release: Release, options: 
         takes_op=backend is not Backend.ASCEND or release.ascend_customize_takes_op or call.is_comm_op,
         unboxed=unboxed,
         arguments=arguments,
-        trailing_arguments="".join([f", {argument}" for argument in arguments]),
+        trailing_arguments="".join([f", {argument}" for argument in captured]),
         tensors=[arguments[p.index] for p in prepared],
         takes_cube_math_type=takes_cube_math_type(op),
+        aclnn=aclnn,
+        locals=spelled.locals,
+        nullable=spelled.nullable,
+        launched=spelled.launched,
+        tells_own_call=tells_own_call,
     )

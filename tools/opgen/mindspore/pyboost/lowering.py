@@ -8,6 +8,7 @@ from opgen.mindspore.model import BACKENDS, Backend, Op
 from opgen.mindspore.pyboost.bodies import Body, Kind, lower_body
 from opgen.mindspore.pyboost.calls import Call, lower_call
 from opgen.mindspore.pyboost.definitions import Definition, lower_definition
+from opgen.mindspore.pyboost.launches import call_in_graphs
 from opgen.mindspore.pyboost.op_tables import Table, lower_table
 from opgen.mindspore.pyboost.release import Options, Release
 
@@ -38,7 +39,15 @@ def lower(op: Op, release: Release, options: Options) -> Lowered:
     table = None
     if module:
         kind = Kind.KERNEL_FUNCTION if release.cpu_calls_kernel_function else Kind.KERNEL
+        ascend = bodies.get(Backend.ASCEND)
+        aclnn = (ascend.aclnn or call_in_graphs(op, options)) if ascend else None
         table = lower_table(
-            registered, op.class_name, module, bodies, is_built_in=is_built_in, launches_kernel=kind
+            registered,
+            op.class_name,
+            module,
+            bodies,
+            is_built_in=is_built_in,
+            launches_kernel=kind,
+            aclnn=aclnn,
         )
     return Lowered(op, release, module, is_built_in, definition, call, bodies, table)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from opgen.mindspore.aclnn_calls import AclnnCall
 from opgen.mindspore.cpp_names import Scope
 from opgen.mindspore.model import Argument, Backend, DType, Element, Op
 from opgen.mindspore.pyboost.bodies import Body, Kind
@@ -69,7 +70,8 @@ class Table(NamedTuple):
     arguments: list[ArgumentRow]
     outputs: list[OutputRow]
     runs_kernel_on_cpu: bool
-    aclnn: Body | None
+    aclnn: AclnnCall | None
+    aclnn_is_body: bool
 
 
 def lower_table(
@@ -80,6 +82,7 @@ def lower_table(
     *,
     is_built_in: bool,
     launches_kernel: Kind,
+    aclnn: AclnnCall | None,
 ) -> Table:
     """`launches_kernel` is the kind of CPU body that ends in the author's kernel."""
     written, groups = op.written_arguments(), group_numbers(op)
@@ -108,7 +111,8 @@ def lower_table(
             for out in op.outputs
         ],
         runs_kernel_on_cpu=runs_kernel_on_cpu,
-        aclnn=ascend if ascend and ascend.kind is Kind.ACLNN else None,
+        aclnn=aclnn,
+        aclnn_is_body=ascend is not None and ascend.kind is Kind.ACLNN,
     )
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import keyword
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from absl import flags
 
 from opgen.command import Run
 from opgen.diagnostics import UsageError
+from opgen.mindspore.aclnn_calls import Entry
 from opgen.mindspore.cpp_names import is_taken_namespace
 from opgen.mindspore.pyboost.release import Options
 
@@ -29,7 +31,8 @@ def define_built_in_flags(values: flags.FlagValues) -> None:
     flags.DEFINE_list("replaces", [], text, values)
 
 
-def options_of(run: Run, aclnn: Mapping[str, str]) -> Options:
+def options_of(run: Run, aclnn: Mapping[str, Sequence[Any]]) -> Options:
+    """An entry of `aclnn` may be as JSON gives it back."""
     module, prefix, replaces = (
         run.flags[name].value if name in run.flags else None for name in Options._fields[1:]
     )
@@ -37,7 +40,12 @@ def options_of(run: Run, aclnn: Mapping[str, str]) -> Options:
         raise UsageError(f"'{module}' cannot name both a Python package and a C++ namespace; choose another")
     if prefix and not (prefix.isascii() and prefix.isalnum() and prefix[0].isupper()):
         raise UsageError(f"the prefix '{prefix}' must be letters and digits, and start with a capital")
-    return Options(aclnn, module, prefix or "", frozenset(replaces or ()))
+    return Options(
+        {name: Entry(*entry) for name, entry in aclnn.items()},
+        module,
+        prefix or "",
+        frozenset(replaces or ()),
+    )
 
 
 def can_name_module(name: str) -> bool:

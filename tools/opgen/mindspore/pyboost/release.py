@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from opgen.mindspore.aclnn_calls import Entry
 from opgen.mindspore.model import Op
 from opgen.mindspore.pyboost.layout import LAYOUTS, Layout
 
@@ -34,7 +35,7 @@ class Release:
 class Options(NamedTuple):
     """What the user says of a set of ops, beyond their YAML."""
 
-    aclnn: Mapping[str, str]
+    aclnn: Mapping[str, Entry]
     module: str | None = None  # The C++ namespace of the infer and kernel functions.
     prefix: str = ""  # Of the classes, to keep them apart from built-in ones.
     replaces: frozenset[str] = frozenset()  # The ops that take a built-in one's place.

@@ -17,6 +17,21 @@ struct AclnnName {
   AclnnName(const char *name, const char *class_name);
 };
 
+// While one lives, a launch that runs the kernel function of that class gives it these values. The aclnn table may
+// pass its kernel others.
+class OwnCall {
+ public:
+  template <typename... Args>
+  OwnCall(const char *class_name, const std::vector<mindspore::tensor::BaseTensorPtr> &outputs, const Args &...args)
+      : OwnCall(class_name, Pack(args...), outputs) {}
+  OwnCall(const OwnCall &) = delete;
+  ~OwnCall();
+
+ private:
+  OwnCall(const char *class_name, mindspore::ValuePtrList args,
+          const std::vector<mindspore::tensor::BaseTensorPtr> &outputs);
+};
+
 }  // namespace opgen::internal
 
 namespace mindspore::kernel::pyboost {
