@@ -3,6 +3,8 @@ import pytest
 from harness.paths import CORPUS
 from opgen import cli
 
+_SLOWEST = "mindspore_2_10"
+
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the heavy tests")
@@ -11,8 +13,10 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(config, items):
     for item in items:
-        # The tests of a folder share costly fixtures, so one process runs them all.
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        # The tests of a folder share costly fixtures, so one process runs them all. The slowest is spread by file.
+        folder = item.path.parent.name
+        item.add_marker(pytest.mark.xdist_group(item.path.stem if folder == _SLOWEST else folder))
+    items.sort(key=lambda item: item.path.parent.name not in (_SLOWEST, "e2e", "incremental"))
     if not config.getoption("--full"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
         items[:] = [item for item in items if not item.get_closest_marker("full")]

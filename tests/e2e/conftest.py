@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from harness.bazel import Workspace, offline_bazelrc
+from harness.bazel import SHARED_CACHE, Workspace, offline_bazelrc
 from harness.scratch import copy_sources
 
 
@@ -25,7 +25,7 @@ class Stranger(Workspace):
 
     def __init__(self, folder, version=None):
         super().__init__(copy_sources(folder / "rules") / "e2e/smoke", folder / "output", version)
-        self.flags = offline_bazelrc(version) + f"common --disk_cache={folder / 'cache'}\n"
+        self.flags = offline_bazelrc(version) + f"common --disk_cache={SHARED_CACHE or folder / 'cache'}\n"
         self.smoke = {
             str(path.relative_to(self.root)): path.read_text()
             for path in self.root.rglob("*")

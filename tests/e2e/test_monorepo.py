@@ -108,7 +108,7 @@ def test_coverage_reports_the_lines_of_a_hook(workspace):
 
 def test_the_default_python_runs_on_the_host_alone(workspace):
     flags = ["--platforms=//:board", "--extra_execution_platforms=//:board"]
-    assert having("OpgenGenerate", workspace.misses_after_clean(*flags, "//:sources"))
+    assert having("OpgenGenerate", workspace.misses_after_clean(*flags, "--disk_cache=", "//:sources"))
     platforms = re.findall(r"Execution platform: (\S+)", workspace.run("aquery", *flags, "//:sources").stdout)
     assert platforms and not any("board" in platform for platform in platforms)
 

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from harness.paths import ROOT
 
+# `./test` gives all workspaces one disk cache. A test that counts misses names one of its own.
+SHARED_CACHE = os.environ.get("OPGEN_TEST_CACHE", "")
+
 
 class Action(NamedTuple):
     mnemonic: str
@@ -89,8 +92,8 @@ def consumer(root, output_base, version=None, module=""):
         f'local_path_override(module_name = "rules_opgen", path = "{ROOT}")\n{module}',
     )
     workspace.write("WORKSPACE.bzlmod", "")  # Or Bazel 7 would download what its default WORKSPACE names.
-    offline = offline_bazelrc(version)
-    workspace.write(".bazelrc", f"common --incompatible_strict_action_env --cxxopt=-std=c++17\n{offline}")
+    flags = f"--incompatible_strict_action_env --cxxopt=-std=c++17 --disk_cache={SHARED_CACHE}"
+    workspace.write(".bazelrc", f"common {flags}\n{offline_bazelrc(version)}")
     return workspace
 
 

@@ -4,23 +4,24 @@ from pathlib import Path
 
 import pytest
 
-from harness.bazel import Workspace
+from harness.bazel import SHARED_CACHE, Workspace
 from harness.paths import CORPUS_SLIPS
 from harness.scratch import copy_sources
 
 _WHERE = "import importlib.util; print(importlib.util.find_spec('mindspore').origin)"
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def checkout(tmp_path_factory):
     """A copy of this repository, which tests may add packages to. Building in it downloads the wheel."""
     folder = tmp_path_factory.mktemp("checkout")
     with Workspace(copy_sources(folder / "root"), folder / "base") as workspace:
+        workspace.write("user.bazelrc", f"common --disk_cache={SHARED_CACHE}\n")
         yield workspace
         workspace.run("clean", "--expunge", "--experimental_convenience_symlinks=ignore")  # It is 3 GB.
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def mindspore_python(checkout):
     """An interpreter that has MindSpore."""
     checkout.run("build", "--experimental_convenience_symlinks=ignore", "//extension:python")
@@ -28,13 +29,13 @@ def mindspore_python(checkout):
     return python
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def wheel(mindspore_python):
     """The folder of the package `mindspore`."""
     return Path(subprocess.check_output([mindspore_python, "-c", _WHERE], text=True).strip()).parent
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def replaceable_ops(opgen, corpus, wheel):
     """MindSpore 2.7's ops, as `dump` gives them, that `check` lets replace the wheel's."""
     folder = corpus / "mindspore-2.7/yaml"
@@ -45,7 +46,7 @@ def replaceable_ops(opgen, corpus, wheel):
         f"--mindspore={wheel}",
         f"--replaces={','.join(ops)}",
     ]
-    found = json.loads(opgen("check", *flags, folder).stderr)
+    found = json.loads(opgen("check", *flags, *CORPUS_SLIPS, folder).stderr)
     refused = {entry["file"] for entry in found if entry["severity"] == "error"}
     return {name: op for name, op in ops.items() if op["location"]["file"] not in refused}
 

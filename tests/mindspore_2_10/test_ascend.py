@@ -88,7 +88,8 @@ def user(tmp_path_factory, mindspore_python):
 
 
 def test_the_stand_in_is_made_with_an_interpreter_that_the_sandbox_hides(user, mindspore_python):
-    user.run("build", f"--sandbox_block_path={mindspore_python}", "@rules_opgen//host_ascend:unmodelled")
+    flags = "--disk_cache=", f"--sandbox_block_path={mindspore_python}"
+    user.run("build", *flags, "@rules_opgen//host_ascend:unmodelled")
     (stubs,) = user.root.glob("bazel-bin/external/*/host_ascend/unmodelled.cc")
     assert 'OpgenNotModelled("aclrtSetDeviceResLimit")' in stubs.read_text()
 

@@ -13,6 +13,10 @@ pytestmark = pytest.mark.full
 # The wheel has no kernel for these, and has come to customize them.
 CUSTOMIZED_SINCE = ["divmods", "divs", "muls"]
 
+# The wheel has no CPU kernel for these, or refuses the made-up arguments.
+NOT_CALLABLE = """
+""".split()  # noqa: SIM905
+
 # The wheel has no CPU kernel for these, so both its classes and ours launch one of the test's.
 GIVEN_A_KERNEL = """
     acos_ext add_scalar addcdiv_ext addcmul_ext argsort baddbmm batch_norm_elemt batch_norm_stats
@@ -66,6 +70,7 @@ def theirs(checkout, call, replaceable_ops, corpus):
         if has_generated_body(op, "cpu") and name not in CUSTOMIZED_SINCE
     }
     found = {name: outcomes for name, outcomes in call(ops, "cpu_kernels").items() if outcomes}
+    assert (len(found), sorted(ops.keys() - found.keys())) == (160, sorted(NOT_CALLABLE))
     twins = {name: ops[name] for name in found}
     write_twins(checkout, "cpu_twins", twins, corpus, backend="cpu", dispatch={"enable": "True"})
     checkout.run("build", "//cpu_twins")
@@ -80,7 +85,6 @@ def test_our_classes_give_what_the_wheels_give(call, theirs, replaceable_ops):
     ours = call({name: replaceable_ops[name] for name in theirs}, "cpu_kernels", "cpu_twins")
     assert [name for name in theirs if results(ours[name]) != results(theirs[name])] == []
     assert set(GIVEN_A_KERNEL) <= theirs.keys()
-    assert len(theirs) >= 150
 
     def counts(outcomes):
         return {outcome["calls_of_ours"] for outcome in outcomes.values() if outcome}
