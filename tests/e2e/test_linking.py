@@ -1,4 +1,4 @@
-"""What a link makes of two libraries with an op of one name."""
+"""What a link makes of two libraries with an op of one name, and of an op that lacks a function."""
 
 import re
 from pathlib import Path
@@ -65,3 +65,20 @@ def test_shared_libraries_that_disagree_stop_the_program_as_it_starts(stranger):
     result = stranger.run("run", "//linking:loads_other_hook", check=False)
     assert result.returncode != 0
     assert f"opgen: {CLASHES['hook']}\n" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("program", "advice", "count"),
+    [
+        ("lacks_kernel", "op 'scale' lacks its kernel; `opgen new --module=team scale`", 1),
+        ("lacks_infer", "op 'scale' lacks its infer function; `opgen new --module=rivals scale`", 2),
+        (
+            "lacks_shape_infer",
+            "op 'stretch' lacks its shape infer function; `opgen new --host_kernel stretch`",
+            2,
+        ),
+    ],
+)
+def test_a_missing_function_gets_one_line_that_says_how_to_start_it(errors, program, advice, count):
+    assert advice in errors[program]
+    assert errors[program].count("undefined reference") == errors[program].count("` starts it") == count

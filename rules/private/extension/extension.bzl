@@ -7,6 +7,7 @@ load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "comp
 load("//rules/private:providers.bzl", "LibrariesInfo", "OpInfo")
 load("//rules/private:sharding.bzl", "SHARDING_ATTRS", "shard_count")
 load("//rules/private/pyboost:aggregate.bzl", "aggregate", "check_ops", "read_all_ops")
+load("//rules/private/pyboost:claims.bzl", "CLAIM_ATTRS", "compile_claims")
 load("//rules/private/pyboost:compile.bzl", "BuildInfo", "HOOK_ATTRS", "compile_hook", "compile_layer")
 load("//rules/private/pyboost:generate.bzl", "GENERATOR_ATTRS", "generated_ops")
 load("//rules/private/pyboost:layout.bzl", "check_backends", "files_of")
@@ -131,6 +132,10 @@ def _libraries(ctx, build, backends, hooks, deps, linkopts):
     other_hooks = [hook for hook in hooks if hook not in ascend_hooks]
     objects = compile_layer(ctx, build, build.selection.release.layers["common"], build.selection.all.values())
     objects += _compile(ctx, build, [backend for backend in backends if backend != "ascend"], other_hooks) + _compile_sources(ctx, build)
+
+    # A pyboost_cc_library among the dependencies may have another op of the same name. A prefix keeps them apart.
+    has_dependencies = ctx.attr.deps or any([hook.cc_info.linking_context.linker_inputs for hook in hooks])
+    objects += [compile_claims(ctx, build)] if has_dependencies and not ctx.attr.prefix else []
     infos = [hook.cc_info for hook in other_hooks] + [dep[CcInfo] for dep in deps]
     if not ctx.attr._ascend:
         return [_link(ctx, build.settings, "native", objects, infos, linkopts)]
@@ -220,7 +225,7 @@ builds a wheel of it. The first use downloads MindSpore, unless `OPGEN_MINDSPORE
 ```starlark
 mindspore_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = "backward.py")
 ```""",
-    attrs = GENERATOR_ATTRS | HOOK_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | PACKAGE_ATTRS | {
+    attrs = GENERATOR_ATTRS | HOOK_ATTRS | CLAIM_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | PACKAGE_ATTRS | {
         "classes": attr.string_list(
             doc = """The backends, of `ascend`, `gpu` and `cpu`, to compile for. Ops run on the CPU in any case, but on Ascend
 and GPU only if those are listed. With `ascend`, `<name>.host_ascend` runs Python over the [stand-ins for CANN](ascend.md).""",

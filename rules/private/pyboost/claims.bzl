@@ -70,7 +70,7 @@ def _hook_claims(selection, backends):
             if library.label == selection.selected[hook.op].library:
                 places = ["all"]
             elif owners[hook.label] == library.label and hook in selection.hooks.get(hook.op, []):
-                places = [backend for backend in backends if backend in hook.backends] or ["all"]
+                places = [backend for backend in backends if backend in hook.backends] if hook.backends else ["all"]
             else:
                 places = []
             for place in places:
@@ -101,10 +101,26 @@ def compile_registration(ctx, build, defined, implemented):
     claims = _definition_claims(build.selection, defined, templates) + _hook_claims(build.selection, implemented.keys())
     for backend, ops in implemented.items():
         claims += _class_claims(ops, backend, templates, _tables_of(ctx.attr.ops))
-    source, header = build.lists.register_source, ctx.file._claims
-    unit = ctx.actions.declare_file("{0}.opgen/{0}/{1}".format(build.folder, source.basename))
-    ctx.actions.write(unit, "".join(claims) + include_line(source))
-    context = cc_common.create_compilation_context(headers = depset([header, source]))
+    return _compile(ctx, build, claims, [build.lists.register_source])
+
+def compile_claims(ctx, build):
+    """Compiles the claims of a target that links its own objects, and so has no register function.
+
+    Args:
+      ctx: The context of a rule with CLAIM_ATTRS.
+      build: A BuildInfo.
+
+    Returns:
+      CcCompilationOutputs.
+    """
+    selection = build.selection
+    return _compile(ctx, build, _definition_claims(selection, selection.selected.values(), own_templates(ctx, selection)) + _hook_claims(selection, []), [])
+
+def _compile(ctx, build, claims, sources):
+    header = ctx.file._claims
+    unit = ctx.actions.declare_file("{0}.opgen/{0}/op_register.cc".format(ctx.label.name))
+    ctx.actions.write(unit, "".join(claims + [include_line(source) for source in sources]))
+    context = cc_common.create_compilation_context(headers = depset([header] + sources))
 
     # Link-time optimisation would hide the claims' section groups from the linker.
-    return compile_unit(build.settings, build.folder, unit, [context], ["-include", header.path, "-fno-lto"])
+    return compile_unit(build.settings, build.folder, unit, [context], build.copts + ["-include", header.path, "-fno-lto"])
