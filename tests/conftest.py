@@ -13,7 +13,7 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(config, items):
     for item in items:
-        # The tests of a folder share costly fixtures, so one process runs them all. The slowest is spread by file.
+        # The tests of a folder share costly fixtures, so one process runs them all, but for the slowest's.
         folder = item.path.parent.name
         item.add_marker(pytest.mark.xdist_group(item.path.stem if folder == _SLOWEST else folder))
     items.sort(key=lambda item: item.path.parent.name not in (_SLOWEST, "e2e", "incremental"))

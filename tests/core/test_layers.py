@@ -53,3 +53,9 @@ def test_the_adapter_for_pytorch_includes_nothing_of_it():
     texts = [path.read_text() for path in files(ROOT / "extension/torch", "*.h", "*.cc")]
     assert texts
     assert [line for text in texts for line in re.findall(r'#include [<"](?:torch|ATen|c10)/.*', text)] == []
+
+
+def test_no_rule_names_a_release():
+    rules = files(ROOT / "rules", "*.bzl")
+    assert rules
+    assert [path.name for path in rules if re.search(r"v2_\d", path.read_text())] == []

@@ -117,7 +117,7 @@ def check_ops(ctx, selection, wheel_index = None, flags = []):
         read_all_ops(
             ctx,
             selection,
-            "mindspore.releases.v2_10.actions:CHECK",
+            selection.release.actions + ":CHECK",
             flags = flags,
             inputs = [("wheel_index", wheel_index)],
             outputs = passed,

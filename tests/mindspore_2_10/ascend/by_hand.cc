@@ -26,7 +26,8 @@ tensor::TensorPtr ByHandAscendCustomize(const tensor::TensorPtr &x, const Int64I
       LAUNCH_ACLNN(aclnnPositives, context, stream, x, outputs[0]);
     } else if (mistake->value() == 5) {
       const std::vector<tensor::TensorPtr> terms = {x, x};
-      LAUNCH_ACLNN(aclnnWeighted, context, stream, terms, x, outputs[0]);
+      // The second sets addresses.
+      for (int i = 0; i < 2; ++i) LAUNCH_ACLNN(aclnnSummed, context, stream, terms, x, outputs[0]);
     } else {
       LAUNCH_ACLNN(aclnnScaleAdd, context, stream, x, x, 3.0F, outputs[0]);
     }

@@ -8,6 +8,7 @@
 #include "ascend_ops/larger.h"
 #include "ascend_ops/positives.h"
 #include "ascend_ops/scale_add.h"
+#include "ascend_ops/summed.h"
 #include "ascend_ops/weighted.h"
 
 namespace ascend_ops {
@@ -82,6 +83,12 @@ void BackwardsKernel(const std::vector<Input> &tensors, const std::vector<float>
   for (size_t k = 0; k < out.size(); ++k) {
     Fill(out[k], [&](int64_t i) { return factors[0] * all[k].data<float>()[i] + (terms ? terms->back() : 0); });
   }
+}
+
+TensorSpec SummedInfer(const std::vector<TensorSpec> &, const TensorSpec &bias) { return bias; }
+
+void SummedKernel(const std::vector<Input> &terms, const Input &bias, const Output &out) {
+  WeightedKernel(terms, bias, 1, out);
 }
 
 TensorSpec WeightedInfer(const std::vector<TensorSpec> &, const TensorSpec &bias, float) { return bias; }

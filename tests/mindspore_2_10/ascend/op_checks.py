@@ -241,7 +241,8 @@ class StandIn(unittest.TestCase):
                 {"kernel": "aclnnAdd", "arguments": [strided, strided, half, out]},
             ],
         )
-        (launch,) = traced(lambda: echo(x, text='a"\n\\é', dtype=ms.int16))
+        copy, launch = traced(lambda: echo(x, text='a"\n\\é', dtype=ms.int16))
+        self.assertEqual(copy["kernel"], "aclnnInplaceCopy")
         self.assertEqual(launch["arguments"][11:15], [[0.5, 1.5], [True, False], -11, 9])
         self.assertEqual(launch["arguments"][17:21], ['a"\n\\é', None, -1, "int16"])
 
@@ -282,7 +283,7 @@ class StandIn(unittest.TestCase):
         for work, message in [
             (lambda: ours.by_hand(x.T, 4), "aclnnPositives: argument 1 is not contiguous"),
             # MindSpore's own launch counts a list as one.
-            (lambda: ours.by_hand(x, 5), "that is not, or not surely, tensor 1 of this aclnnWeighted"),
+            (lambda: ours.by_hand(x, 5), "that is not, or not surely, tensor 1 of this aclnnSummed"),
         ]:
             with self.subTest(message), self.assertRaisesRegex(RuntimeError, message):
                 work().asnumpy()

@@ -59,6 +59,14 @@ backwards:
     out: {dtype: "tuple[tensor]"}
   dispatch: {enable: True}
 
+summed:
+  args:
+    terms: {dtype: "tuple[tensor]"}
+    bias: {dtype: tensor}
+  returns:
+    out: {dtype: tensor}
+  dispatch: {enable: True}
+
 # The sum of `terms` times `weight`, plus `bias`. The table leaves `weight` out.
 weighted:
   args:
