@@ -27,9 +27,11 @@ def save(tmp_path):
 def library(opgen, save, tmp_path):
     """Compiles descriptions into one shared library."""
 
-    def build(descriptions, *flags, compiler=None):
+    def build(descriptions, *flags, compiler=None, tuning=None):
         out = tmp_path / "out"
-        result = opgen("generate", "--target=fused-kernel", "--strict", f"--out={out}", save(*descriptions))
+        (tmp_path / "tuning.json").write_text(json.dumps(tuning or {}))
+        options = ["--target=fused-kernel", "--strict", f"--tuning={tmp_path}/tuning.json", f"--out={out}"]
+        result = opgen("generate", *options, save(*descriptions))
         assert result.status == 0, result.stderr
         path = tmp_path / f"lib{len(list(tmp_path.glob('*.so')))}.so"
         command = [compiler or os.environ.get("CXX", "c++"), "-std=c++17", *WARNINGS, *flags, f"-I{out}"]

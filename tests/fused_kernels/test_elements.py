@@ -1,6 +1,7 @@
 """Each op on each dtype, at the values where implementations go wrong."""
 
 import itertools
+import math
 import shutil
 
 import ml_dtypes
@@ -91,6 +92,19 @@ def test_series_are_within_a_few_last_digits(kernel, dtype):
             )
 
 
+def test_sines_of_any_size_and_erf_are_within_a_few_last_digits(kernel):
+    chance = numpy.random.default_rng(0)
+    x = 2.0 ** chance.uniform(-149, 127.9, LARGE) * chance.choice([-1, 1], LARGE)
+    x[:20_000] = chance.normal(size=20_000) * 2
+    x[20_000:30_000] = numpy.arange(10_000) * numpy.pi / 2
+    x[-1] = 16367173 * 2.0**72  # No float is nearer to a multiple of pi/2.
+    description = side_by_side("float32", LARGE, ["Sin", "Cos", "Erf"])
+    x, _, *outputs = kernel(description)(x, x)
+    exact = [numpy.vectorize(function)(x.astype("float64")) for function in (math.sin, math.cos, math.erf)]
+    for got, wanted, allowed in zip(outputs, exact, [1, 1, 4], strict=True):
+        numpy.testing.assert_allclose(got, wanted, allowed * epsilon("float32"), 2.0**-149)
+
+
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
 @pytest.mark.parametrize("flags", [["-O2"], ["-O0"]], ids=["by the processor", "by arithmetic"])
 def test_every_16_bit_float_converts_and_every_tie_rounds_to_even(kernel, dtype, flags):
@@ -136,7 +150,7 @@ def test_constants_take_the_value_that_their_dtype_holds(kernel):
 @pytest.mark.parametrize("dtype", ["float16", "float32"])
 def test_compilers_and_instruction_sets_give_the_same_bytes(kernel, dtype):
     x, y = numpy.random.default_rng(0).uniform(0.1, 4, (2, LARGE))
-    description = side_by_side(dtype, LARGE, [*SERIES, "Gelu", "Rsqrt"], ["Div", "Pow"], [3])
+    description = side_by_side(dtype, LARGE, [*SERIES, "Gelu", "Rsqrt", "Sin", "Erf"], ["Div", "Pow"], [3])
     builds = [kernel(description, *flags) for flags in (["-O0"], ["-O2"], ["-O2", "-DOPGEN_NO_CPU_DISPATCH"])]
     if shutil.which("clang++"):
         builds.append(kernel(description, "-O2", "-march=native", compiler="clang++"))

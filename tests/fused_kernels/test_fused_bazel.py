@@ -16,7 +16,12 @@ EXAMPLE = "@rules_opgen//examples/fused_kernel"
 BUILD = """\
 load("@rules_opgen//rules:defs.bzl", "fused_kernel_cc_library", "fused_kernel_library")
 
-fused_kernel_cc_library(name = "kernels", srcs = glob(["*.info"]), copts = ["-fvisibility=hidden"])
+fused_kernel_cc_library(
+    name = "kernels",
+    srcs = glob(["*.info"]),
+    copts = ["-fvisibility=hidden"],
+    tuning = "tuning.json",
+)
 
 fused_kernel_library(name = "launch", desc = "scale_0.info")
 """
@@ -29,7 +34,7 @@ def workspace(tmp_path_factory):
 
 
 def scale(number, factor):
-    x, y = tensor("x", [2]), tensor("y", [2])
+    x, y = tensor("x", [300]), tensor("y", [300])
     ops = [op("Mul", [x, tensor("factor", [1], value=factor)], y)]
     return json.dumps(describe(f"scale_{number}", [x], ops, [y]))
 
@@ -50,6 +55,7 @@ def test_the_example_passes_with_clang_and_layering_checks(workspace):
 
 def test_editing_one_description_of_many_compiles_one_kernel(workspace, tmp_path):
     workspace.write("fused/BUILD.bazel", BUILD)
+    workspace.write("fused/tuning.json", "{}")
     for number in range(12):
         workspace.write(f"fused/scale_{number}.info", scale(number, 2))
     arguments = f"--disk_cache={tmp_path}/cache", "//fused:kernels"
@@ -65,7 +71,10 @@ def test_editing_one_description_of_many_compiles_one_kernel(workspace, tmp_path
 
     workspace.write("fused/scale_12.info", scale(12, 4))
     assert rebuild(workspace, *arguments).compiled == ["scale_12"]
+    workspace.write("fused/tuning.json", '{"scale_0": {"tile": 128}}')
+    assert rebuild(workspace, *arguments).compiled == ["scale_0"]
+    assert "-O2" in workspace.run("aquery", "mnemonic(CppCompile, //fused:kernels)").stdout.split()
     for number, factor in [(0, 2), (7, 3), (12, 4)]:
-        arrays = [numpy.ones(2, "float32"), numpy.zeros(2, "float32")]
+        arrays = [numpy.ones(300, "float32"), numpy.zeros(300, "float32")]
         Compiled(workspace.root / "bazel-bin/fused/libkernels.so", f"scale_{number}", arrays)(arrays)
-        assert arrays[1].tolist() == [factor, factor]
+        assert arrays[1].tolist() == [factor] * 300

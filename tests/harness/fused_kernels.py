@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import importlib
 import math
 
 import ml_dtypes
@@ -116,6 +117,8 @@ def _compute(xp, name, operands, attributes, result):
             return 1 / xp.sqrt(x.astype(wide, copy=False))
         case "Relu":
             return xp.maximum(x, xp.zeros((), x.dtype))
+        case "Erf" if xp is not numpy:
+            return importlib.import_module("jax.lax").erf(x)
         case "Erf" | "Erfc":
             return numpy.vectorize(getattr(math, name.lower()))(x.astype("float64"))
         case "Gelu":  # (1 + tanh(u)) / 2 is the logistic function of 2u.

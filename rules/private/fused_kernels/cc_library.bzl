@@ -7,14 +7,15 @@ load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_setti
 
 visibility("//...")
 
-_SUPPORT = ["platform.h", "elements.h", "halves.h", "arithmetic.h", "series.h", "runtime.h"]
+_SUPPORT = ["platform.h", "elements.h", "halves.h", "arithmetic.h", "series.h", "blocks.h", "threads.h", "runtime.h"]
 
-def _generate(ctx, command, inputs, outputs, **naming):
+def _generate(ctx, command, inputs, outputs, tuning = [], **naming):
     args = opgen_args(ctx, "fused_kernels.target:" + command)
     add_diagnostic_flags(args, ctx.attr)
     add_templates(args, ctx.files._templates, ctx.files.templates)
+    args.add_all(tuning, format_each = "--tuning=%s")
     args.add_all("--", inputs + outputs)
-    run_opgen(ctx, args = args, inputs = inputs + ctx.files._templates + ctx.files.templates, outputs = outputs, **naming)
+    run_opgen(ctx, args = args, inputs = inputs + tuning + ctx.files._templates + ctx.files.templates, outputs = outputs, **naming)
 
 def _support(ctx):
     """The headers that every kernel includes. They do not depend on the descriptions."""
@@ -46,7 +47,7 @@ def _fused_kernel_cc_library_impl(ctx):
     sources, headers, objects = [], [], []
     for stem, description in _by_stem(ctx.files.srcs).items():
         source, header = [ctx.actions.declare_file("{}/{}.{}".format(ctx.label.name, stem, kind)) for kind in ["cc", "h"]]
-        _generate(ctx, "KERNEL", [description], [source, header], mnemonic = "OpgenFusedSource", progress_message = "Generating %{output}")
+        _generate(ctx, "KERNEL", [description], [source, header], ctx.files.tuning, mnemonic = "OpgenFusedSource", progress_message = "Generating %{output}")
         sources.append(source)
         headers.append(header)
         objects.append(compile_unit(settings, ctx.label.name, source, [support], _optimisation(ctx, settings)))
@@ -81,6 +82,7 @@ fused_kernel_cc_library(name = "kernels", srcs = glob(["*.info"]))
 ```""",
     attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | TEMPLATE_ATTRS | CC_ATTRS | {
         "srcs": attr.label_list(doc = "The descriptions, one kernel in each.", allow_files = [".info", ".json"], allow_empty = False, mandatory = True),
+        "tuning": attr.label(doc = "What `opgen tune` wrote. A change to one entry compiles one kernel.", allow_single_file = True),
         "_templates": attr.label(default = "//templates:fused-kernels"),
     },
     fragments = ["cpp"],

@@ -6,14 +6,19 @@ import contextlib
 import json
 import os
 
-from opgen.command import Command, Run, define_template_flags
+from absl import flags
+
+from opgen.command import PRIVATE, Command, Run, define_template_flags
 from opgen.diagnostics import InputError, Location, Note
+from opgen.fused_kernels.compiler.choices import Choices
 from opgen.fused_kernels.compiler.emit import Emitter
 from opgen.fused_kernels.compiler.graph import Kernel
+from opgen.fused_kernels.compiler.listing import describe_program
 from opgen.fused_kernels.compiler.passes import schedule
 from opgen.fused_kernels.compiler.reader import read_kernel
 from opgen.fused_kernels.fields import require
 from opgen.fused_kernels.json_loader import load_json
+from opgen.fused_kernels.tuning_file import define_tuning_flag, read_tuning
 from opgen.targets import Target
 
 
@@ -34,7 +39,7 @@ def _read(run: Run, paths: list[str]) -> dict[str, Kernel]:
     return kernels
 
 
-def _check(run: Run) -> dict[str, Kernel]:
+def read_kernels(run: Run) -> dict[str, Kernel]:
     found = run.sources.find(run.paths, (".info", ".json"))
     return _read(run, [path for path in found if path in run.paths or not _is_metadata(run, path)])
 
@@ -47,36 +52,34 @@ def _is_metadata(run: Run, path: str) -> bool:
     return False
 
 
+def _check(run: Run) -> None:
+    read_kernels(run)
+    read_tuning(run)
+
+
 def _dump(run: Run) -> object:
-    return {kernel.name: _summary(kernel) for kernel in _check(run).values()}
-
-
-def _summary(kernel: Kernel) -> object:
-    program = schedule(kernel)
-    written = {write.to for write in kernel.writes}
+    kernels, tuning = read_kernels(run), read_tuning(run)
     return {
-        "tensors": [
-            {"name": name, "dtype": buffer.dtype.value, "shape": shape, "written": buffer in written}
-            for name, shape, buffer in kernel.parameters
-        ],
-        "stages": [{"tasks": nest.tasks, "sweeps": len(nest.sweeps)} for nest in program.nests],
-        "workspace_bytes": program.workspace_bytes,
+        kernel.name: describe_program(schedule(kernel, tuning.get(kernel.name, Choices())))
+        for kernel in kernels.values()
     }
 
 
 def _generate(run: Run) -> dict[str, str]:
-    kernels, emitter = _check(run), Emitter(run)
+    kernels, tuning, emitter = read_kernels(run), read_tuning(run), Emitter(run)
     files = emitter.support()
     for path, kernel in kernels.items():
-        files[f"{kernel.name}.cc"] = emitter.source(kernel, path)
+        choices = tuning.get(kernel.name, Choices())
+        files[f"{kernel.name}.cc"] = emitter.source(kernel, choices, path, run.flags.for_fusion)
         files[f"opgen/fused/{kernel.name}.h"] = emitter.header(kernel, path)
     return files
 
 
 def _write_kernel(run: Run) -> None:
-    description, source, header = run.paths
-    kernel, emitter = _read(run, [description])[description], Emitter(run)
-    run.write({source: emitter.source(kernel, description), header: emitter.header(kernel, description)})
+    path, source, header = run.paths
+    kernel, emitter = _read(run, [path])[path], Emitter(run)
+    choices = read_tuning(run).get(kernel.name, Choices())
+    run.write({source: emitter.source(kernel, choices, path), header: emitter.header(kernel, path)})
 
 
 def _write_support(run: Run) -> None:
@@ -84,6 +87,15 @@ def _write_support(run: Run) -> None:
     run.write({path: texts[os.path.basename(path)] for path in run.paths})
 
 
-TARGET = Target(_check, _dump, _generate)
-KERNEL = Command("Writes one kernel.", "DESCRIPTION SOURCE HEADER", _write_kernel, (define_template_flags,))
+def _define_fusion_flag(values: flags.FlagValues) -> None:
+    flags.DEFINE_bool("for_fusion", False, PRIVATE, values)  # For `opgen fuse`.
+
+
+TARGET = Target(_check, _dump, _generate, (define_tuning_flag, _define_fusion_flag))
+KERNEL = Command(
+    "Writes one kernel.",
+    "DESCRIPTION SOURCE HEADER",
+    _write_kernel,
+    (define_template_flags, define_tuning_flag),
+)
 SUPPORT = Command("Writes what kernels include.", "HEADER...", _write_support, (define_template_flags,))

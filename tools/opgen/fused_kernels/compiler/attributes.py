@@ -36,8 +36,14 @@ _OTHERS = {
 # These are fine at the value that changes nothing. `pack_b` would give B a layout of its own.
 _ONLY_AT: dict[str, object] = {"base": -1, "scale": 1, "shift": 0, "pack_b": False}
 
-_SCHEDULING_HINTS = "Akg cust_aicpu enable_atomic_add fusion is_AICPU_kernel parallel_fusion_type stitch"
-_BOOKKEEPING = "PROFILING_ITER_END is_backed_cast is_backend_cast output_used_num side_effect_mem visited"
+_SCHEDULING_HINTS = (
+    "Akg cust_aicpu enable_atomic_add fusion in_strategy is_AICPU_kernel out_strategy parallel_fusion_type "
+    "primitive_target recompute slice_activation stitch"
+)
+_BOOKKEEPING = (
+    "PROFILING_ITER_END input_names instance_name is_backed_cast is_backend_cast output_names "
+    "output_used_num primitive_function side_effect_mem visited"
+)
 _REPEATS_OF_TENSORS = (
     "DstT SrcT data_format dst_format dyn_input_sizes format left_format n pri_format right_format "
     "src_format x_shape y_shape"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from opgen.fused_kernels.compiler.graph import Map, Node, Reduce, in_order
+from opgen.fused_kernels.compiler.graph import Map, Node, Product, Reduce, in_order
 from opgen.fused_kernels.compiler.stage import Obstacle, Stage, build_stage
 
 _MAX_ROOTS = 16  # More streams of stores than this overwhelm a core's buffers.
@@ -27,13 +27,13 @@ def find_roots(goals: Sequence[Node]) -> list[Node]:
 
 
 def _worth_storing(order: Sequence[Node], goals: Sequence[Node]) -> set[Node]:
-    """Reductions, packed matrices, and costly values that broadcasting would compute many times."""
+    """Reductions, products, packed matrices, and costly values that broadcasting would compute many times."""
     stored, costly = set(goals), set()
     for node in order:
         for operand, _ in node.operands:
             if operand in costly and operand.size > 1 and node.points >= _COSTLY_REPEATS * operand.size:
                 stored.add(operand)
-        if isinstance(node, Reduce) or (isinstance(node, Map) and node.is_packed):
+        if isinstance(node, Reduce | Product) or (isinstance(node, Map) and node.is_packed):
             stored.add(node)
         elif isinstance(node, Map) and (
             node.function.is_costly
@@ -82,7 +82,7 @@ def group(roots: Sequence[Node]) -> list[Stage]:
         root = pending.pop()
         earliest = max([0, len(stages) - _STAGES_TO_TRY, *(position_of.get(n, 0) for n in alone.loaded)])
         for position in reversed(range(earliest, len(stages))):
-            others = stages[position].results
+            others = stages[position].roots
             if len(others) < _MAX_ROOTS and isinstance(both := stage_at(position, [*others, root]), Stage):
                 stages[position] = both
                 break

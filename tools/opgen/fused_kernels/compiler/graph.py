@@ -85,6 +85,13 @@ class Slice(Node):
     start: int
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Product(Node):
+    """Multiplies two matrices that are in memory, row by row. The axes are the batch's, then M and N."""
+
+    terms: int
+
+
 class Parameter(NamedTuple):
     name: str
     shape: Shape

@@ -1,6 +1,8 @@
-"""MatMul and BatchMatMul, as a reduction of products. So what follows them fuses like anything else."""
+"""MatMul and BatchMatMul, as a Product node or, where its tiles would stay empty, as a reduction."""
 
 from __future__ import annotations
+
+import math
 
 from opgen.diagnostics import InputError
 from opgen.fused_kernels.compiler.dtypes import DType
@@ -12,13 +14,18 @@ from opgen.fused_kernels.compiler.functions import (
 from opgen.fused_kernels.compiler.graph import (
     Axis,
     Node,
+    Product,
     Shape,
     View,
+    cast,
     contiguous,
     reduce_node,
 )
 from opgen.fused_kernels.compiler.layouts import Array, apply
 from opgen.fused_kernels.compiler.use import Use
+
+# The least that is worth a Product: rows, columns, terms of one sum, and terms in all.
+_ROWS, _COLUMNS, _TERMS, _WORK = 4, 8, 8, 1 << 18
 
 
 def mat_mul(use: Use, arrays: list[Array]) -> Node:
@@ -40,7 +47,7 @@ def mat_mul(use: Use, arrays: list[Array]) -> Node:
     if use.result.is_blocked:
         result = result.blocked(*use.result.shape[-2:]) or result
     use.expect_shape(result.shape)
-    return result.flattened(use.result.dtype)
+    return result.flattened(use.result.dtype) if use.result.is_blocked else cast(product, use.result.dtype)
 
 
 def _matrix(use: Use, position: int, array: Array) -> Array:
@@ -55,10 +62,13 @@ def _matrix(use: Use, position: int, array: Array) -> Array:
 
 
 def _contract(a: Array, b: Array, shape: Shape, dtype: DType) -> Node:
-    """A sum of products over [..., M, N, K] or [..., M, K, N], whichever has the longer inner loop."""
     *batch, m, n = shape
     k = a.shape[-1]
-    if k > n:
+    if dtype.is_float and m >= _ROWS and n >= _COLUMNS and k >= _TERMS and math.prod(shape) * k >= _WORK:
+        rows, columns = _packed(a, dtype, (m, k)).over(shape), _packed(b, dtype, (k, n)).over(shape)
+        views = View(rows.node, (*rows.strides[:-1], 0)), View(columns.node, (*columns.strides[:-2], 0, 1))
+        return Product(dtype, tuple(map(Axis, shape)), views, k)
+    if k > n:  # The longer of the two is the inner loop.
         inner = [Axis(n), Axis(k, True)]
         left, right = _packed(a, dtype, (m, 1, k)), _packed(b.with_last_axes(1, 0), dtype, (1, n, k))
     else:

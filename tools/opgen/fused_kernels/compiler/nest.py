@@ -4,7 +4,8 @@ uniforms                     values that are the same everywhere
 for each task:               independent of each other, so threads can share them
   for each sweep:            one more after each reduction that something waits for
     fill accumulators
-    for the serial loops:    the reduced loops outside the tile
+    transposes               of a block of each operand whose rows are the tile's columns
+    for the serial loops:    the reduced loops outside the tile, or the rows of that block
       gathers                bring scattered operands into the tile's order
       widen                  float16 operands, a tile at a time
       invariants
@@ -12,6 +13,8 @@ for each task:               independent of each other, so threads can share the
         steps, stores
       narrow                 float16 results
     fold accumulators        from a value for each lane to one for each row
+
+A task of a matrix product has one multiplication in place of sweeps.
 """
 
 from __future__ import annotations
@@ -25,7 +28,9 @@ from opgen.fused_kernels.compiler.functions import Function
 from opgen.fused_kernels.compiler.graph import Buffer
 
 _LARGE_POINTS = 1 << 14  # Below this, a copy for each instruction set is not worth its compile time.
-_POINTS_PER_THREAD = 1 << 17  # Starting a thread takes about as long.
+_PLAIN_STEPS = 16  # A point of up to so many steps only waits for memory.
+_COSTLY_STEPS = 16  # What a root or an exponential is worth.
+_MAX_THREADS = 64  # As in threads.h.
 
 
 class Strips(NamedTuple):
@@ -75,6 +80,26 @@ class Copy(NamedTuple):
     source: Element
 
 
+class Transposition(NamedTuple):
+    """The block starts at `corner`. Its tile has this `stride` there, and its serial loop that of 1."""
+
+    to: Buffer
+    corner: Element
+    stride: int
+
+
+class Multiplication(NamedTuple):
+    """A block of the product of an [m, k] and a [k, n] matrix. Each element is its first."""
+
+    to: Element
+    a: Element
+    b: Element
+    rows: Loop
+    columns: Loop
+    n: int
+    k: int
+
+
 class Accumulator(NamedTuple):
     buffer: Buffer
     function: Function
@@ -85,7 +110,9 @@ class Accumulator(NamedTuple):
 class Sweep:
     serial: tuple[Loop, ...]
     tile: tuple[Loop, ...]
+    rows_at_once: int = 1  # So many turns of the last serial loop run inside the loop over lanes.
     accumulators: list[Accumulator] = field(default_factory=list)
+    transposes: list[Transposition] = field(default_factory=list)
     gathers: list[Copy] = field(default_factory=list)
     widened: list[Copy] = field(default_factory=list)
     invariants: list[Step] = field(default_factory=list)
@@ -119,9 +146,11 @@ class Access(NamedTuple):
 class Nest:
     outer: tuple[Loop, ...]
     points: int
+    points_per_thread: int
     locals: list[Buffer] = field(default_factory=list)
     uniforms: list[Step] = field(default_factory=list)
     sweeps: list[Sweep] = field(default_factory=list)
+    multiplication: Multiplication | None = None
     accesses: list[Access] = field(default_factory=list)
 
     @property
@@ -145,7 +174,10 @@ class Nest:
 
     @property
     def worthwhile_threads(self) -> int:
-        return min(self.tasks, self.points // _POINTS_PER_THREAD)
+        steps = [step.source for sweep in self.sweeps for step in sweep.steps]
+        cost = sum(_COSTLY_STEPS if isinstance(s, Apply) and s.function.is_costly else 1 for s in steps)
+        work = self.points * max(cost, _PLAIN_STEPS) // _PLAIN_STEPS
+        return min(self.tasks, work // self.points_per_thread, _MAX_THREADS)
 
 
 def points(loops: tuple[Loop, ...]) -> int:

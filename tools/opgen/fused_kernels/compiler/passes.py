@@ -6,17 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from opgen.fused_kernels.compiler import fusion
+from opgen.fused_kernels.compiler.choices import Choices
 from opgen.fused_kernels.compiler.graph import Buffer, Input, Kernel, Node, Write, copy
 from opgen.fused_kernels.compiler.nest import Access, Nest
+from opgen.fused_kernels.compiler.products import build_product_nest
 from opgen.fused_kernels.compiler.stage import Stage, build_stage
 from opgen.fused_kernels.compiler.sweeps import build_nest
 
 _CACHE_LINE = 64
+_FEW_STEPS, _MANY_LANES = 12, 64  # Of a loop that waits for memory.
 
 
 @dataclass
 class Program:
     kernel: Kernel
+    choices: Choices
     writes: list[Write] = field(default_factory=list)
     roots: list[Node] = field(default_factory=list)
     stages: list[Stage] = field(default_factory=list)
@@ -26,8 +30,8 @@ class Program:
     nests: list[Nest] = field(default_factory=list)
 
 
-def schedule(kernel: Kernel) -> Program:
-    program = Program(kernel)
+def schedule(kernel: Kernel, choices: Choices) -> Program:
+    program = Program(kernel, choices)
     for run_pass in PASSES:
         run_pass(program)
     return program
@@ -58,7 +62,7 @@ def place_in_memory(program: Program) -> None:
     homes |= {node: node.buffer for node in loaded if isinstance(node, Input)}
     temporaries: dict[Buffer, int] = {}
     size = 0
-    for node in (node for stage in program.stages for node in stage.results):
+    for node in (node for stage in program.stages for node in stage.roots):
         if node in loaded and node not in homes:
             homes[node] = Buffer(len(program.kernel.parameters) + len(temporaries), node.dtype, node.size)
             temporaries[homes[node]] = size
@@ -67,7 +71,12 @@ def place_in_memory(program: Program) -> None:
 
 
 def build_nests(program: Program) -> None:
-    program.nests = [build_nest(stage, program.homes) for stage in program.stages]
+    program.nests = [
+        build_product_nest(stage.product, program.homes, program.choices)
+        if stage.product
+        else build_nest(stage, program.homes, program.choices)
+        for stage in program.stages
+    ]
 
 
 def delay_early_writes(program: Program) -> None:
@@ -106,6 +115,16 @@ def _early_writes(writes: Sequence[Write], nests: Sequence[Nest]) -> set[Buffer]
     return {to for _, to, clobbers in writes if clobbers and comes_too_soon(to, clobbers)}
 
 
+def interleave_rows(program: Program) -> None:
+    """A reduction of columns reads several rows side by side, which keeps more loads in flight."""
+    count = program.choices.rows_at_once
+    for sweep in (sweep for nest in program.nests for sweep in nest.sweeps if sweep.accumulators):
+        is_plain = not (sweep.gathers or sweep.widened or sweep.narrowed) and len(sweep.steps) <= _FEW_STEPS
+        has_columns = len(sweep.tile) == 1 and not sweep.tile[0].is_reduced and sweep.lanes >= _MANY_LANES
+        if is_plain and has_columns and sweep.serial[-1].extent % count == 0:
+            sweep.rows_at_once = count
+
+
 PASSES = (
     separate_writes,
     find_roots,
@@ -113,4 +132,5 @@ PASSES = (
     place_in_memory,
     build_nests,
     delay_early_writes,
+    interleave_rows,
 )

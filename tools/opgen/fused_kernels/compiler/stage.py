@@ -19,6 +19,7 @@ from opgen.fused_kernels.compiler.graph import (
     Constant,
     Map,
     Node,
+    Product,
     Reduce,
     Slice,
     Strides,
@@ -73,6 +74,11 @@ class Stage(NamedTuple):
     loops: tuple[Axis, ...]
     results: dict[Node, Result]
     loaded: frozenset[Node]
+    product: Product | None = None  # A stage of one has nothing else, and no expression.
+
+    @property
+    def roots(self) -> list[Node]:
+        return [self.product] if self.product else list(self.results)
 
 
 class Obstacle(NamedTuple):
@@ -93,6 +99,9 @@ class _Split(Exception):
 
 def build_stage(roots: Sequence[Node], is_stored: Callable[[Node], bool]) -> Stage | Obstacle:
     """Computes `roots` from inputs and from what earlier stages have stored."""
+    if product := next((root for root in roots if isinstance(root, Product)), None):
+        operands = frozenset(view.node for view in product.operands)
+        return Obstacle(product) if len(roots) > 1 else Stage(product.axes, {}, operands, product)
     loops = next((root for root in roots if isinstance(root, Reduce)), roots[0]).axes
     while True:
         try:

@@ -11,6 +11,7 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 
+from opgen.fused_kernels.compiler.choices import Choices
 from opgen.fused_kernels.compiler.dtypes import DType, Number
 from opgen.fused_kernels.compiler.functions import ADD, CAST, MAXIMUM
 from opgen.fused_kernels.compiler.graph import Buffer, Node, in_order
@@ -25,6 +26,7 @@ from opgen.fused_kernels.compiler.nest import (
     Step,
     Store,
     Sweep,
+    Transposition,
     kept,
     points,
 )
@@ -33,24 +35,29 @@ from opgen.fused_kernels.compiler.tiling import choose_tiling, dense
 
 _MAX_CARRIED_POINTS = 4096  # A longer row is computed again, to spare the stack.
 _MAX_CARRIED_VALUES = 8
+_MAX_TRANSPOSES = 4
 _MAX_FLOAT32_TERMS = 128  # A lane that adds up more terms does so in float64.
 
 
-def build_nest(stage: Stage, homes: Mapping[Node, Buffer]) -> Nest:
+def build_nest(stage: Stage, homes: Mapping[Node, Buffer], choices: Choices) -> Nest:
     """Stores those of the stage's results that have a home."""
-    return _Planner(stage, homes).plan()
+    return _Planner(stage, homes, choices).plan()
 
 
 class _Planner:
-    def __init__(self, stage: Stage, homes: Mapping[Node, Buffer]) -> None:
+    def __init__(self, stage: Stage, homes: Mapping[Node, Buffer], choices: Choices) -> None:
         self._homes = homes
-        self._tiling = choose_tiling(stage.loops)
+        goals = (result.value for node, result in stage.results.items() if node in homes)
+        self._values = in_order(goals, lambda value: value.operands)
+        loads = [value.strides for value in self._values if isinstance(value, Load)]
+        self._tiling = choose_tiling(stage.loops, loads, choices)
         self._results = [
             (result.value, Element(homes[node], self._tiling.strides(result.strides)))
             for node, result in stage.results.items()
             if node in homes
         ]
-        self._nest = Nest(self._tiling.outer, math.prod(loop.extent for loop in stage.loops))
+        size = math.prod(loop.extent for loop in stage.loops)
+        self._nest = Nest(self._tiling.outer, size, choices.points_per_thread)
         self._numbers = itertools.count()
         self._uniforms: dict[Value, Step] = {}
         self._uniform_steps: set[Step] = set()
@@ -59,14 +66,14 @@ class _Planner:
         self._carried: dict[Value, Element] = {}
 
     def plan(self) -> Nest:
-        values = in_order((value for value, _ in self._results), lambda value: value.operands)
+        values = self._values
         totals = [value for value in values if isinstance(value, Total)]
         for phase in range(max(value.phase for value in values) + 1):
             results = [(value, to) for value, to in self._results if value.phase == phase]
             by_point = [(value, to) for value, to in results if any(loop.is_reduced for loop in to.strides)]
             by_row = [result for result in results if result not in by_point]
             of_rows = [v for v in values if isinstance(v, Call) and 0 < v.phase == phase and not v.varies]
-            self._sweep(Sweep((), kept(self._tiling.tile)), by_row, of_rows, [])
+            self._sweep(Sweep(kept(self._tiling.serial), kept(self._tiling.tile)), by_row, of_rows, [])
             started = [total for total in totals if total.phase == phase + 1]
             self._sweep(Sweep(self._tiling.serial, self._tiling.tile), by_point, [], started)
         _drop_unused_steps(self._nest)
@@ -158,7 +165,9 @@ class _Planner:
     def _load(self, sweep: Sweep, element: Element) -> Step:
         self._note(element, is_write=False)
         if any(loop in element.strides for loop in sweep.tile):
-            if not _by_lane(sweep, element):
+            if _is_transposed(sweep, element):
+                element = self._transposed(sweep, element)
+            elif not _by_lane(sweep, element):
                 gathered = self._local(element.buffer.dtype, sweep.tile)
                 sweep.gathers.append(Copy(gathered, element))
                 element = gathered
@@ -167,6 +176,14 @@ class _Planner:
             sweep.widened.append(Copy(self._floats(sweep), element))
             element = sweep.widened[-1].to
         return self._step(sweep, element.buffer.dtype, element)
+
+    def _transposed(self, sweep: Sweep, element: Element) -> Element:
+        loops = sweep.serial + sweep.tile
+        block = self._local(element.buffer.dtype, loops)
+        outside = {loop: stride for loop, stride in element.strides.items() if loop not in loops}
+        corner = element._replace(strides=outside)
+        sweep.transposes.append(Transposition(block.buffer, corner, element.strides[sweep.tile[0]]))
+        return block
 
     def _store(self, sweep: Sweep, element: Element, step: Step) -> None:
         self._note(element, is_write=True)
@@ -194,6 +211,11 @@ def _by_lane(sweep: Sweep, element: Element) -> Element | None:
         return None
     outside = {loop: stride for loop, stride in element.strides.items() if loop not in sweep.tile}
     return element._replace(strides=outside, by_lane=True)
+
+
+def _is_transposed(sweep: Sweep, element: Element) -> bool:
+    rows = kept(sweep.serial)
+    return bool(rows) and element.strides.get(rows[0]) == 1 and len(sweep.transposes) < _MAX_TRANSPOSES
 
 
 def _before_rounding(step: Step) -> Step:

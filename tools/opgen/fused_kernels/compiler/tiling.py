@@ -6,15 +6,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from opgen.fused_kernels.compiler.choices import Choices
 from opgen.fused_kernels.compiler.graph import Axis, Strides, contiguous
-from opgen.fused_kernels.compiler.nest import Loop, Strips, kept
+from opgen.fused_kernels.compiler.nest import Loop, Strips
 
 _VECTOR = 16  # The floats in the widest vector. No processor changes a tile, as that would reorder sums.
 _LONG_LOOP = 4 * _VECTOR  # One this long needs no others to fill its vectors.
-_TILE = 256  # Small enough that the next tile's loads overlap this one's arithmetic.
-_COLUMNS = (
-    1024  # Going down the columns of a tall matrix, a whole page of each row keeps the prefetcher going.
-)
+_TILE = 256  # Of a stage with reductions, where it decides the order of their terms.
+_LEAST_ROWS = 4  # Of a block that is worth transposing.
 _TALL = 128
 
 
@@ -33,36 +32,56 @@ def dense(loops: Sequence[Loop]) -> dict[Loop, int]:
     return dict(zip(loops, contiguous([loop.extent for loop in loops]), strict=True))
 
 
-def choose_tiling(axes: Sequence[Axis]) -> Tiling:
-    start, width = _choose_tile(axes)
+def choose_tiling(axes: Sequence[Axis], loads: Sequence[Strides], choices: Choices) -> Tiling:
+    rows = _transposed_axis(axes, loads)
+    if rows is None:
+        start, width = _choose_tile(axes, choices)
+        widths = {start: width}
+    else:
+        start = len(axes) - 1
+        widths = {axis: _strip(axes[axis].extent, choices.block, 1) for axis in (rows, start)}
     origins: dict[Loop, tuple[int, int]] = {}
+    outer: list[Loop] = []
+    serial: list[Loop] = []
+    tile: list[Loop] = []
     for position, (extent, is_reduced) in enumerate(axes):
-        strips = None
-        if position == start and width < extent:
+        width, strips = widths.get(position, extent), None
+        if width < extent:
             strips = Strips(len(origins), extent) if extent % width else None
-            origins[Loop(len(origins), -(-extent // width), is_reduced)] = position, width
-            extent = width
-        origins[Loop(len(origins), extent, is_reduced, strips)] = position, 1
-    loops = tuple(origins)
-    border = len(loops) - (len(axes) - start)
-    outside = loops[:border]
-    return Tiling(kept(outside), tuple(loop for loop in outside if loop.is_reduced), loops[border:], origins)
+            counter = Loop(len(origins), -(-extent // width), is_reduced)
+            origins[counter] = position, width
+            (serial if is_reduced else outer).append(counter)
+        loop = Loop(len(origins), width, is_reduced, strips)
+        origins[loop] = position, 1
+        (tile if position >= start else serial if is_reduced or position == rows else outer).append(loop)
+    return Tiling(
+        tuple(outer[::-1] if choices.reversed_tasks else outer), tuple(serial), tuple(tile), origins
+    )
 
 
-def _choose_tile(axes: Sequence[Axis]) -> tuple[int, int]:
+def _transposed_axis(axes: Sequence[Axis], loads: Sequence[Strides]) -> int | None:
+    """An axis along which some operand is contiguous, where it is not along the last."""
+    if not axes or axes[-1].extent < _VECTOR or any(axis.is_reduced for axis in axes):
+        return None
+    crossed = (strides.index(1) for strides in loads if strides[-1] not in (0, 1) and 1 in strides)
+    return next((axis for axis in crossed if axes[axis].extent >= _LEAST_ROWS), None)
+
+
+def _choose_tile(axes: Sequence[Axis], choices: Choices) -> tuple[int, int]:
     """The first axis of the tile, and how many of its points the tile takes."""
     if not axes:
         return 0, 1
     last = len(axes) - 1
+    terms = math.prod(axis.extent for axis in axes if axis.is_reduced)
+    size = choices.tile if terms == 1 else _TILE
     if axes[last].extent >= _LONG_LOOP:
-        is_tall = math.prod(axis.extent for axis in axes if axis.is_reduced) > _TALL
-        most = _LONG_LOOP if axes[last].is_reduced else _COLUMNS if is_tall else _TILE
+        most = _LONG_LOOP if axes[last].is_reduced else choices.columns if terms > _TALL else size
         return last, _strip(axes[last].extent, most, 1)
     start, lanes = last, axes[last].extent
-    while start > 0 and 2 * lanes <= _TILE:
+    while start > 0 and 2 * lanes <= size:
         start -= 1
-        if lanes * axes[start].extent > _TILE:
-            return start, _strip(axes[start].extent, _TILE // lanes, lanes)
+        if lanes * axes[start].extent > size:
+            return start, _strip(axes[start].extent, size // lanes, lanes)
         lanes *= axes[start].extent
     return start, axes[start].extent
 
