@@ -1,12 +1,14 @@
-"""Prints a C++ stub, which fails by name, for each function that MindSpore's Ascend plugin wants of CANN.
+"""Prints a C++ stub, which fails by name, for each function that a framework wants of CANN.
 
-The plugin binds its symbols as it loads, and warns of each that it looks up in vain. The stubs are weak,
-so the functions that the stand-in has take their place. Run it with the Python that has MindSpore.
+A framework binds its symbols as it loads, and MindSpore warns of each that it looks up in vain. The stubs are
+weak, so the functions that the stand-in has take their place. Run it with the Python that has the framework,
+and with `mindspore` or `torch_npu` as its argument.
 """
 
 import importlib.util
 import re
 import struct
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -34,7 +36,7 @@ def undefined_symbols(elf: bytes) -> Iterator[bytes]:
             yield elf[names + name : elf.index(0, names + name)]
 
 
-def wanted(plugins: Path) -> list[str]:
+def wanted_by_mindspore(plugins: Path) -> list[str]:
     names: set[bytes] = set()
     for user in _USERS:
         elf = next(plugins.rglob(user)).read_bytes()
@@ -42,14 +44,25 @@ def wanted(plugins: Path) -> list[str]:
     return sorted(name.decode() for name in names)
 
 
-def main() -> None:
-    spec = importlib.util.find_spec("mindspore")
-    assert spec is not None and spec.origin is not None
+def wanted_by_torch_npu(libraries: Path) -> list[str]:
+    """It does without what it only looks up, or names that in its error."""
+    names = {name for user in libraries.glob("*.so") for name in undefined_symbols(user.read_bytes())}
+    return sorted(name.decode() for name in names if _LINKED.fullmatch(name) or name.startswith(b"Msprof"))
+
+
+def main(framework: str) -> None:
+    spec = importlib.util.find_spec(framework)
+    if spec is None or spec.origin is None:
+        sys.exit(f"{sys.executable} has no {framework}, which the stand-in for CANN runs under.")
+    folder = Path(spec.origin).parent / "lib"
+    names = (
+        wanted_by_mindspore(folder / "plugin") if framework == "mindspore" else wanted_by_torch_npu(folder)
+    )
     print('extern "C" {\nvoid OpgenNotModelled(const char *call);')
-    for name in wanted(Path(spec.origin).parent / "lib/plugin"):
+    for name in names:
         print(f'__attribute__((weak, visibility("default"))) void {name}() {{ OpgenNotModelled("{name}"); }}')
     print("}")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

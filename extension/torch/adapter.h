@@ -63,7 +63,9 @@ class Tensors {
   int32_t type_ = aoti_torch_device_type_cpu(), index_ = -1;
 };
 
-inline AtenTensorOpaque *HandleOf(const Argument &tensor) { return BitsAs<AtenTensorOpaque *>(tensor.number.As<int64_t>()); }
+inline AtenTensorOpaque *HandleOf(const Argument &tensor) {
+  return BitsAs<AtenTensorOpaque *>(tensor.number.As<int64_t>());
+}
 
 // Null unless the package has the op. The name is that in YAML.
 const OpTable *FindOp(const char *name);

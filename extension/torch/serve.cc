@@ -77,7 +77,9 @@ void AdmitEncoded(const OpTable &table, Arguments *arguments) {
     Argument &argument = (*arguments)[i];
     if (table.arguments[i].type.element != Element::kNumber || argument.is_none()) continue;
     const int64_t kind = argument.items.at(0).number.As<int64_t>(), bits = argument.items.at(1).number.As<int64_t>();
-    argument = Argument::Number(kind == 0 ? Scalar{bits != 0} : kind == 1 ? Scalar{bits} : Scalar{BitsAs<double>(bits)});
+    const Scalar forms[] = {{bits != 0}, {bits}, {BitsAs<double>(bits)}};
+    Require(0 <= kind && kind < 3, "a number is not encoded");
+    argument = Argument::Number(forms[kind]);
   }
   const auto dtype_at = [](int64_t index) {
     if (static_cast<size_t>(index) >= std::size(kDTypes)) throw TypeError("no kernel can take that dtype");

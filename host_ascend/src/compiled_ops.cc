@@ -110,19 +110,22 @@ OPGEN_CANN_API int aclopSetAttrFloat(void *to, const char *name, float value) {
 
 OPGEN_CANN_API int aclopCompileAndExecute(const char *op, int input_count, void *const *inputs, void *const *input_data,
                                           int, void *const *outputs, void *const *output_data, void *attributes) {
-  const Attributes given = attributes == nullptr ? nullptr : Handles<Attributes>::Live().Get(op, attributes);
-  const auto found = kOps.find(op);
-  if (found == kOps.end()) Lacks(op);
-  Tensors tensors;
-  for (int i = 0; i < input_count; ++i) tensors.push_back(TensorOf(op, inputs[i], input_data[i]));
-  tensors.push_back(TensorOf(op, outputs[0], output_data[0]));
-  Values values;
-  for (const Tensor &tensor : tensors) values.push_back(std::make_shared<Tensor>(tensor));
-  Trace(op, values);
-  found->second(tensors, given);
-  return 0;
+  return StatusOf([&] {
+    const Attributes given = attributes == nullptr ? nullptr : Handles<Attributes>::Live().Get(op, attributes);
+    const auto found = kOps.find(op);
+    if (found == kOps.end()) Lacks(op);
+    Tensors tensors;
+    for (int i = 0; i < input_count; ++i) tensors.push_back(TensorOf(op, inputs[i], input_data[i]));
+    tensors.push_back(TensorOf(op, outputs[0], output_data[0]));
+    Values values;
+    for (const Tensor &tensor : tensors) values.push_back(std::make_shared<Tensor>(tensor));
+    Trace(op, values);
+    found->second(tensors, given);
+  });
 }
-OPGEN_CANN_API int aclopCompileAndExecuteV2(const char *op) { Lacks(op); }
+OPGEN_CANN_API int aclopCompileAndExecuteV2(const char *op) {
+  return StatusOf([op] { Lacks(op); });
+}
 
 // The ops above read no attributes of these types, know no formats, and need no memory of their own.
 OPGEN_SUCCEEDS(aclopSetAttrDataType)

@@ -125,7 +125,7 @@ OPGEN_CANN_API int aclrtGetMemInfo(int, size_t *available, size_t *total) {
 }
 
 OPGEN_CANN_API const char *aclrtGetSocName() { return "Ascend910B1"; }
-OPGEN_CANN_API const char *aclGetRecentErrMsg() { return ""; }
+OPGEN_CANN_API const char *aclGetRecentErrMsg() { return recent_error.c_str(); }
 OPGEN_CANN_API int aclrtGetDeviceCount(uint32_t *count) { return Give(count, 1U); }
 OPGEN_CANN_API int aclrtGetDevice(int32_t *device) { return Give(device, 0); }
 OPGEN_CANN_API int aclrtSetDevice(int32_t device) {

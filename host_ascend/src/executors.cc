@@ -30,17 +30,18 @@ std::multimap<std::string, Kernel> &Kernels() {
   return *kernels;
 }
 
-bool IsInMindSpore(const void *code) {
+bool IsInFramework(const void *code) {
   Dl_info library;
-  return dladdr(code, &library) != 0 && std::strstr(library.dli_fname, "/libmindspore_") != nullptr;
+  if (dladdr(code, &library) == 0) return false;
+  return std::strstr(library.dli_fname, "/libmindspore_") || std::strstr(library.dli_fname, "/libtorch_npu.so");
 }
 
-// A package may have a kernel with a built-in one's name. MindSpore then means its own, and the package its own.
+// A package may have a kernel with a built-in one's name. The framework then means its own, and the package its own.
 std::vector<const Kernel *> Candidates(const char *name, const void *caller) {
   std::vector<const Kernel *> kernels;
   for (auto [next, end] = Kernels().equal_range(name); next != end; ++next) kernels.push_back(&next->second);
   if (kernels.size() > 1) {
-    const bool wants_built_in = IsInMindSpore(caller);
+    const bool wants_built_in = IsInFramework(caller);
     std::stable_partition(kernels.begin(), kernels.end(),
                           [&](const Kernel *kernel) { return kernel->is_built_in == wants_built_in; });
   }
@@ -117,11 +118,7 @@ T Given(const char *call, void *handle) {
   return std::get<T>(given);
 }
 
-}  // namespace
-
-void Register(const char *name, Kernel kernel) { Kernels().emplace(name, std::move(kernel)); }
-
-void Plan(const char *name, const Frame &frame) {
+void MakeExecutor(const char *name, const Frame &frame) {
   const Kernel *uncomputed = nullptr;
   std::string mismatches;
   for (const Kernel *kernel : Candidates(name, frame.caller)) {
@@ -142,13 +139,25 @@ void Plan(const char *name, const Frame &frame) {
   Start(name, *uncomputed, Read(frame, uncomputed->signature), nullptr);
 }
 
-void Run(const char *name, void *workspace, uint64_t workspace_size, void *handle) {
+void RunExecutor(const char *name, void *workspace, uint64_t workspace_size, void *handle) {
   const auto executor = Executors::Live().Get(name, handle);
   if (executor->kernel != name) Fail(name, "it was given an executor of " + executor->kernel);
   if (!executor->is_repeatable) Executors::Live().Remove(name, handle);
   if (workspace == nullptr || workspace_size < kWorkspaceSize) Fail(name, "it was not given its workspace");
   Trace(name, executor->values);
   if (executor->function) Naming(name, [&] { executor->function(executor->values); });
+}
+
+}  // namespace
+
+void Register(const char *name, Kernel kernel) { Kernels().emplace(name, std::move(kernel)); }
+
+int Plan(const char *name, const Frame &frame) {
+  return StatusOf([&] { MakeExecutor(name, frame); });
+}
+
+int Run(const char *name, void *workspace, uint64_t workspace_size, void *executor) {
+  return StatusOf([&] { RunExecutor(name, workspace, workspace_size, executor); });
 }
 
 OPGEN_CANN_API int aclSetAclOpExecutorRepeatable(void *executor) {

@@ -21,6 +21,23 @@ namespace opgen::host_ascend {
   throw std::runtime_error("host_ascend: " + call + ": " + reason);
 }
 
+// MindSpore would report a status without its reason, and an exception on torch_npu's thread would end the process.
+inline bool fails_by_status = false;
+inline thread_local std::string recent_error;
+
+// Makes a call that launches work, and lets it fail in the way that the framework can report.
+template <typename Body>
+int StatusOf(const Body &body) {
+  try {
+    body();
+    return 0;
+  } catch (const std::exception &error) {
+    if (!fails_by_status) throw;
+    recent_error = error.what();
+    return 500000;  // ACL_ERROR_INTERNAL_ERROR
+  }
+}
+
 // A number that no handle has had, and that no argument is likely to be. So a stale handle is never a live one.
 void *NewHandle();
 

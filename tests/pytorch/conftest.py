@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.bazel import Workspace
+from harness.bazel import SHARED_CACHE, Workspace
 from harness.pytorch import torch_python
 from harness.scratch import copy_sources
 
@@ -35,5 +35,7 @@ def checkout(tmp_path_factory, python):
     """A copy of this repository, which tests may add packages to."""
     folder = tmp_path_factory.mktemp("pytorch")
     with Workspace(copy_sources(folder / "root"), folder / "base") as workspace:
-        workspace.write("user.bazelrc", f"common --repo_env=OPGEN_TORCH_PYTHON={python}\n")
+        workspace.write(
+            "user.bazelrc", f"common --repo_env=OPGEN_TORCH_PYTHON={python} --disk_cache={SHARED_CACHE}\n"
+        )
         yield workspace

@@ -15,7 +15,10 @@ TESTS = [
     "//examples/torch_extension:test",
     "//examples/transformer/pytorch:test",
     "//tests/conformance:torch_cpu_test",
+    "//examples/transformer/pytorch:ascend_test",
+    "//tests/conformance:torch_ascend_test",
     "//tests/pytorch/hazards:test",
+    "//tests/pytorch/hazards:ascend_test",
 ]
 
 

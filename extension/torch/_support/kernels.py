@@ -7,7 +7,10 @@ goes straight to it when nothing is recorded or traced.
 
 from __future__ import annotations
 
+import importlib.util
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -19,6 +22,8 @@ from .nesting import tensors_in
 
 PLAIN_TENSORS = frozenset((torch.Tensor, torch.nn.Parameter))
 
+_SYMBOLS = frozenset((torch.SymBool, torch.SymFloat, torch.SymInt))
+_VENDOR_PATH = "ASCEND_CUSTOM_OPP_PATH"
 _KERNELS = f"opgen_kernels_{native.PACKAGE.replace('.', '_')}"
 _public_library = torch.library.Library(native.PACKAGE.rpartition(".")[2], "DEF")
 _kernel_library = torch.library.Library(_KERNELS, "DEF")
@@ -41,6 +46,17 @@ def encode(op: Declaration, arguments: Sequence[Any]) -> list[Any]:
     return encoded
 
 
+def _is_plain(arguments: Sequence[Any]) -> bool:
+    """Whether they are real tensors and numbers, of which autograd records nothing."""
+    for value in arguments:
+        if isinstance(value, torch.Tensor):
+            if type(value) not in PLAIN_TENSORS or (value.requires_grad and torch.is_grad_enabled()):
+                return False
+        elif type(value) in _SYMBOLS or (isinstance(value, (tuple, list)) and not _is_plain(value)):
+            return False
+    return not internals.has_tangents()
+
+
 def _define(library: Any, op: Declaration, schema: str, fake: Any) -> Any:
     tags = [torch.Tag.pt2_compliant_tag, *[torch.Tag.nondeterministic_seeded] * op.is_random]
     library.define(schema, tags=tags)
@@ -54,6 +70,8 @@ class Op:
     def __init__(self, declaration: Declaration) -> None:
         op = self.declaration = declaration
         self._written = op.written
+        self._defaults = tuple(argument.default for argument in op.arguments)
+        self._is_encoded = any(argument.type.element in ("number", "dtype") for argument in op.arguments)
         kernel = _define(_kernel_library, op, op.schema(False), lambda *given: fakes.fake(op, given))
         _kernel_library.impl(op.name, torch.library.fallthrough_kernel, "Autograd")
         self.kernel = internals.entry_of(kernel)
@@ -67,17 +85,13 @@ class Op:
         """What the package's function does."""
         op = self.declaration
         arguments = convert(op, values)
-        is_direct = (
-            not torch.compiler.is_compiling()
-            and all(type(tensor) in PLAIN_TENSORS for tensor in tensors_in(arguments))
-            and not gradients.is_recorded(op, arguments)
-        )
+        is_direct = not torch.compiler.is_compiling() and _is_plain(arguments)
         result = self._on_device(*arguments) if is_direct else self.public(*arguments)
         return op.as_yaml_says(op.new_outputs(result), arguments)
 
-    def _completed(self, given: Sequence[Any]) -> list[Any]:
+    def _completed(self, given: tuple[Any, ...]) -> tuple[Any, ...]:
         """PyTorch leaves out the last arguments if they equal their defaults."""
-        return [*given, *(argument.default for argument in self.declaration.arguments[len(given) :])]
+        return given + self._defaults[len(given) :]
 
     def _fake(self, *given: Any) -> Any:
         return fakes.fake(self.declaration, encode(self.declaration, self._completed(given)))
@@ -87,7 +101,7 @@ class Op:
         if self._written:
             torch.autograd.graph.increment_version(tensors_in([arguments[index] for index in self._written]))
         try:
-            return self.kernel(*encode(self.declaration, arguments))
+            return self.kernel(*(encode(self.declaration, arguments) if self._is_encoded else arguments))
         except RuntimeError as error:
             raise native.retyped(error) from None
 
@@ -96,12 +110,19 @@ class Op:
             return self.public(*arguments)
 
     def _autograd(self, *given: Any) -> Any:
+        if _is_plain(given):
+            return self._on_device(*given)
         arguments = self._completed(given)
         is_recorded = gradients.is_recorded(self.declaration, arguments)
         return self._record(arguments) if is_recorded else self._below_autograd(*arguments)
 
 
-def implement() -> None:
-    """Once every Op is made."""
+def finish() -> None:
+    """The last steps of the package's import, once every Op is made."""
     if not native.library.OpgenImplement(_KERNELS.encode()):
         raise ImportError(f"PyTorch refused the kernels of {native.PACKAGE}.")
+    if vendors := sorted(map(str, Path(__file__).parents[1].glob("vendors/*/"))):
+        others = filter(None, os.environ.get(_VENDOR_PATH, "").split(":"))
+        os.environ[_VENDOR_PATH] = ":".join(dict.fromkeys([*vendors, *others]))
+    if importlib.util.find_spec(f"{native.PACKAGE}._on_import"):
+        importlib.import_module(f"{native.PACKAGE}._on_import")

@@ -1,4 +1,4 @@
-"""A Python whose MindSpore finds the stand-ins for CANN, and a package's own aclnn kernels among them."""
+"""A Python whose framework finds the stand-ins for CANN, and a package's own aclnn kernels among them."""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
@@ -12,7 +12,7 @@ AclnnEntriesInfo = provider(
     fields = {"source": "A generated C++ file, or None if the package has no Ascend code."},
 )
 
-# What MindSpore's plugin links to or opens.
+# What MindSpore's plugin or torch_npu links to or opens.
 _CANN_LIBRARIES = [
     "acl_op_compiler",
     "acl_tdt_channel",
@@ -86,16 +86,16 @@ def _entry_library(ctx, source):
         name = ctx.label.name + ".opgen/entries",
         output_type = "dynamic_library",
         compilation_outputs = objects,
-        additional_inputs = [ctx.file._stand_in],
-        user_link_flags = [ctx.file._stand_in.path],
+        additional_inputs = [ctx.file.stand_in],
+        user_link_flags = [ctx.file.stand_in.path],
         **settings.tools
     ).library_to_link
     return linked.resolved_symlink_dynamic_library or linked.dynamic_library
 
 def _home(ctx):
     """Lays out what $ASCEND_HOME_PATH names."""
-    links = {"lib64/" + ctx.file._stand_in.basename: ctx.file._stand_in}
-    links |= {"lib64/lib{}.so".format(name): ctx.file._alias for name in _CANN_LIBRARIES}
+    links = {"lib64/" + ctx.file.stand_in.basename: ctx.file.stand_in}
+    links |= {"lib64/lib{}.so".format(name): ctx.file.alias for name in _CANN_LIBRARIES}
     links["opp/built-in/op_impl/ai_core/tbe/te.py"] = ctx.file._te
     if AclnnEntriesInfo in ctx.attr.python:
         source = ctx.attr.python[AclnnEntriesInfo].source
@@ -104,13 +104,13 @@ def _home(ctx):
         links["package/op_api/lib/libcust_opapi.so"] = _entry_library(ctx, source)
 
     folder = ctx.label.name + ".cann/"
-    version = ctx.actions.declare_file(folder + "compiler/version.info")
-    ctx.actions.write(version, "Version=8.5\n")
-    files = [version]
+    files = [ctx.actions.declare_file(folder + part + "/version.info") for part in ["compiler", "runtime"]]
+    for version in files:
+        ctx.actions.write(version, "Version=8.5\n")
     for path, target in links.items():
         files.append(ctx.actions.declare_file(folder + path))
         ctx.actions.symlink(output = files[-1], target_file = target)
-    return struct(path = version.short_path.removesuffix("/compiler/version.info"), files = files)
+    return struct(path = files[0].short_path.removesuffix("/compiler/version.info"), files = files)
 
 def _host_ascend_python_impl(ctx):
     home = _home(ctx)
@@ -128,17 +128,17 @@ host_ascend_python = rule(
     _host_ascend_python_impl,
     doc = "Runs `python` over the stand-ins for CANN.",
     attrs = CC_ATTRS | {
+        "alias": attr.label(doc = "What brings in `stand_in` under CANN's names.", default = "//host_ascend:libalias.so", allow_single_file = True),
         "python": attr.label(
-            doc = "A `mindspore_extension`, or another program that starts MindSpore's Python.",
+            doc = "An extension, or another program that starts its framework's Python.",
             allow_files = True,
             executable = True,
             cfg = "target",
             mandatory = True,
         ),
-        "_alias": attr.label(default = "//host_ascend:libalias.so", allow_single_file = True),
+        "stand_in": attr.label(doc = "The one for the framework.", default = "//host_ascend:libopgen_host_ascend.so", allow_single_file = True),
         "_entry": attr.label(default = "//host_ascend:entry", providers = [CcInfo]),
         "_launcher": attr.label(default = "//host_ascend:launcher.sh", allow_single_file = True),
-        "_stand_in": attr.label(default = "//host_ascend:libopgen_host_ascend.so", allow_single_file = True),
         "_te": attr.label(default = "//host_ascend:te.py", allow_single_file = True),
     },
     executable = True,

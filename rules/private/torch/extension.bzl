@@ -6,6 +6,7 @@ load("//rules/private:actions.bzl", "OPGEN_TOOLCHAIN")
 load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit", "coverage_info")
 load("//rules/private:providers.bzl", "LibrariesInfo", "OpInfo")
 load("//rules/private:sharding.bzl", "SHARDING_ATTRS", "shard_count")
+load("//rules/private/extension:host_ascend.bzl", "ASCEND_ATTRS", "aclnn_entries", "ascend_soname")
 load("//rules/private/extension:package.bzl", "PACKAGE_ATTRS", "carried_libraries", "complete_package")
 load("//rules/private/extension:visible_headers.bzl", "visible_headers")
 load("//rules/private/extension:wheel.bzl", "PackageInfo")
@@ -32,6 +33,9 @@ runfiles=$(cd "${{RUNFILES_DIR:-$0.runfiles}}/{workspace}" && pwd) || exit
 export PYTHONPATH="$runfiles/{parent}${{PYTHONPATH:+:$PYTHONPATH}}"
 cd "${{BUILD_WORKING_DIRECTORY:-.}}" && exec "$runfiles/{python}" "$@"
 """
+
+def _if_ascend(classes):
+    return Label("//extension/torch:ascend") if "ascend" in classes else None
 
 def _check_attributes(ctx):
     name = ctx.label.name
@@ -108,7 +112,8 @@ def _torch_extension_impl(ctx):
     objects = compile_layer(ctx, build, _RELEASE.layers["common"], ops.values()) + _compile_sources(ctx, build)
     objects += [object for hook in hooks for object in compile_hook(ctx, build, hook)]
     carried = carried_libraries(ctx, users)
-    library = _link(ctx, settings, objects, users + [ctx.attr._support[CcInfo]], carried.linkopts)
+    adapter = (ctx.attr._ascend or ctx.attr._support)[CcInfo]
+    library = _link(ctx, settings, objects, users + [adapter], carried.linkopts + (["-Wl,-soname," + ascend_soname(ctx)] if ctx.attr._ascend else []))
     files = complete_package(ctx, [python, library], carried, ctx.file._internals)
 
     launcher = ctx.actions.declare_file(ctx.label.name + ".python")
@@ -125,6 +130,7 @@ def _torch_extension_impl(ctx):
             runfiles = runfiles.merge_all([dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps]),
         ),
         PackageInfo(name = ctx.label.name, files = files, version = ctx.attr.version, requires = ["torch>=2.10"] + ctx.attr.requires),
+        aclnn_entries(ctx, selection, []),
         coverage_info(ctx, settings, sources = ["srcs"], dependencies = ["deps", "ops"]),
         OutputGroupInfo(
             generated_sources = depset([python] + [file for op in ops.values() for file in op.files.values()]),
@@ -155,6 +161,8 @@ torch_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = 
             doc = "The hand-written C++ sources and headers. Each source is compiled on its own.",
             allow_files = ["." + extension for extension in _SOURCE_EXTENSIONS + _HEADER_EXTENSIONS],
         ),
+        "_ascend": attr.label(default = _if_ascend, providers = [CcInfo]),
+        "_entries_template": ASCEND_ATTRS["_entries_template"],
         "_internals": attr.label(default = "//extension/torch:internals.py", allow_single_file = True),
         "_python": attr.label(default = "@opgen_torch//:python", allow_single_file = True),
         "_python_support": attr.label(default = "//extension/torch:python_support"),

@@ -1,5 +1,6 @@
 """torch_extension, with the targets that go with it, and its test."""
 
+load("//rules/private/extension:host_ascend.bzl", "host_ascend_python")
 load("//rules/private/extension:test.bzl", "mindspore_extension_test")
 load(":extension.bzl", _torch_extension = "torch_extension")
 load(":wheel.bzl", "torch_wheel")
@@ -17,6 +18,14 @@ def torch_extension(name, **kwargs):
     """
     _torch_extension(name = name, **kwargs)
     shared = {key: kwargs[key] for key in _SHARED if key in kwargs}
+    host_ascend_python(
+        name = name + ".host_ascend",
+        alias = Label("//host_ascend/torch_npu:libalias.so"),
+        python = name,
+        stand_in = Label("//host_ascend/torch_npu:libopgen_host_ascend.so"),
+        tags = ["manual"],
+        **shared
+    )
     machine = select({Label("@platforms//cpu:" + cpu): cpu for cpu in ["aarch64", "x86_64"]})
     torch_wheel(name = name + ".wheel", extension = name, machine = machine, tags = ["manual"], **shared)
 

@@ -33,3 +33,9 @@ type:
     flag: {dtype: bool, default: True}
   returns: {out: {dtype: tensor}}
   dispatch: {enable: True}
+
+# `a + b * times`. Its aclnn kernel takes the arguments in another order.
+mix:
+  args: {a: {dtype: tensor}, b: {dtype: tensor}, times: {dtype: float}, lengths: {dtype: tensor}}
+  returns: {out: {dtype: tensor}}
+  dispatch: {enable: True}

@@ -2,6 +2,7 @@
 
 #include "hazards/faulty.h"
 #include "hazards/found.h"
+#include "hazards/mix.h"
 #include "hazards/tally.h"
 #include "hazards/type.h"
 #include "hazards/window.h"
@@ -40,6 +41,11 @@ TensorSpec TallyInfer(const TensorSpec &x, const TensorSpec &total) {
 }
 void TallyKernel(const Input &x, const Output &total, const Output &out) {
   for (int64_t i = 0; i < x.size(); ++i) total.data<float>()[i] += out.data<float>()[i] = x.data<float>()[i];
+}
+
+TensorSpec MixInfer(const TensorSpec &a, const TensorSpec &, float, const TensorSpec &) { return a; }
+void MixKernel(const Input &a, const Input &b, float times, const Input &, const Output &out) {
+  for (int64_t i = 0; i < a.size(); ++i) out.data<float>()[i] = a.data<float>()[i] + b.data<float>()[i] * times;
 }
 
 TensorSpec TypeInfer(const TensorSpec &, float, const std::vector<int64_t> &, Scalar, bool) {

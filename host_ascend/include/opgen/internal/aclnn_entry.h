@@ -71,9 +71,9 @@ struct Frame {
   const void *caller;
 };
 
-// Both throw rather than return a status, which MindSpore would report without its reason.
-__attribute__((visibility("default"))) void Plan(const char *kernel, const Frame &frame);
-__attribute__((visibility("default"))) void Run(const char *kernel, void *workspace, uint64_t size, void *executor);
+// Both give a status or throw, as StatusOf says.
+__attribute__((visibility("default"))) int Plan(const char *kernel, const Frame &frame);
+__attribute__((visibility("default"))) int Run(const char *kernel, void *workspace, uint64_t size, void *executor);
 
 }  // namespace opgen::host_ascend
 
@@ -81,12 +81,11 @@ __attribute__((visibility("default"))) void Run(const char *kernel, void *worksp
   OPGEN_CANN_API int kernel##GetWorkspaceSize(OPGEN_INTEGER_REGISTERS(uint64_t), OPGEN_FLOAT_REGISTERS(double), ...) { \
     va_list stack;                                                                                                     \
     va_start(stack, f7);                                                                                               \
-    opgen::host_ascend::Plan(                                                                                          \
+    const int status = opgen::host_ascend::Plan(                                                                       \
         #kernel, {{OPGEN_INTEGER_REGISTERS()}, {OPGEN_FLOAT_REGISTERS()}, &stack, __builtin_return_address(0)});       \
     va_end(stack);                                                                                                     \
-    return 0;                                                                                                          \
+    return status;                                                                                                     \
   }                                                                                                                    \
   OPGEN_CANN_API int kernel(void *workspace, uint64_t size, void *executor, void *) {                                  \
-    opgen::host_ascend::Run(#kernel, workspace, size, executor);                                                       \
-    return 0;                                                                                                          \
+    return opgen::host_ascend::Run(#kernel, workspace, size, executor);                                                \
   }

@@ -1,0 +1,1 @@
+Mix: aclnnMix(b, a, out, double(times), aclIntArray(lengths)) with strides
