@@ -54,6 +54,8 @@ class Gradients(unittest.TestCase):
             (ops.affine, (x, row)),
             (torch.ops.example_ops.axpy, (x, y, 2.5)),
             (ops.axpy, (x, variable())),
+            (lambda x, y: ops.axpy(x, y).mul_(2), (x, y)),  # Its backward does not use `out`.
+            (torch.vmap(ops.axpy), (x, y)),
             (ops.chop, (x, (2, 4))),
             (lambda x, row: ops.ravel_all([x, row, x]), (x, row)),
             (ops.sin_cos, (x,)),

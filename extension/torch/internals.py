@@ -9,6 +9,9 @@ from torch.autograd import forward_ad
 
 below_autograd = torch._C._AutoDispatchBelowAutograd
 shares_storage = torch._C._is_alias_of
+_count_modes = torch._C._len_torch_dispatch_stack
+_is_recorded = torch._C._is_tracing
+_is_transformed = torch._C._are_functorch_transforms_active
 
 
 def untraced(kernel: Any) -> Any:
@@ -19,6 +22,11 @@ def untraced(kernel: Any) -> Any:
 def has_tangents() -> bool:
     """Whether forward-mode differentiation is under way."""
     return bool(forward_ad._current_level >= 0)
+
+
+def is_watched() -> bool:
+    """Whether a transform such as vmap, a mode or a tracer is at work, which must see the public op."""
+    return bool(forward_ad._current_level >= 0 or _is_transformed() or _count_modes() or _is_recorded())
 
 
 def entry_of(overload: Any) -> Any:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import dis
+import functools
 import importlib
 import importlib.util
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,11 +18,28 @@ from .native import PACKAGE
 from .nesting import fill, hollow, tensors_in
 
 
-def find_backward(op: Declaration) -> Callable[..., Any] | None:
+@functools.cache
+def _backward_module() -> Any:
     """The author's file is imported only now, so that it can import the package's ops."""
     name = f"{PACKAGE}._backward"
-    module = importlib.import_module(name) if importlib.util.find_spec(name) else None
-    return getattr(module, f"{op.name}_backward", None)
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None
+
+
+def find_backward(op: Declaration) -> Callable[..., Any] | None:
+    return getattr(_backward_module(), f"{op.name}_backward", None)
+
+
+@functools.cache
+def _unread(function: Any) -> frozenset[int]:
+    """The positions of the parameters that a backward never names. Those need not be kept for it."""
+    if not inspect.isfunction(function) or {"eval", "locals", "vars"} & set(function.__code__.co_names):
+        return frozenset()
+    code = function.__code__
+    operands = [step.argval for step in dis.get_instructions(code) if step.opcode in dis.haslocal]
+    named = {name for it in operands for name in (it if isinstance(it, tuple) else [it])}.union(
+        code.co_cellvars
+    )
+    return frozenset(i for i, name in enumerate(code.co_varnames[: code.co_argcount]) if name not in named)
 
 
 def is_recorded(op: Declaration, arguments: Sequence[Any]) -> bool:
@@ -56,12 +76,15 @@ def _inputs(op: Declaration, arguments: Sequence[Any]) -> list[torch.Tensor]:
 
 def _forward(op: Declaration, call: Any, context: Any, layout: Any, tensors: Any) -> tuple[Any, ...]:
     arguments = fill(layout, iter(tensors))
-    read = [None if index in op.written else value for index, value in enumerate(arguments)]
+    dropped = _unread(find_backward(op)).union(op.written)
+    read = [None if index in dropped else value for index, value in enumerate(arguments)]
     new = op.new_outputs(call(*arguments))
     overwritten = [arguments[index] for index in dict.fromkeys(op.overwritten) if index is not None]
     context.mark_dirty(*overwritten)
     if op.is_differentiable:
-        context.save_for_backward(*tensors_in(read), *new)
+        context.save_for_backward(
+            *tensors_in(read), *([None] * len(new) if len(arguments) in dropped else new)
+        )
     else:
         context.mark_non_differentiable(*new)
     context.layout, context.read, context.new_count = layout, hollow(read), len(new)

@@ -54,7 +54,7 @@ def _is_plain(arguments: Sequence[Any]) -> bool:
                 return False
         elif type(value) in _SYMBOLS or (isinstance(value, (tuple, list)) and not _is_plain(value)):
             return False
-    return not internals.has_tangents()
+    return not internals.is_watched()
 
 
 def _define(library: Any, op: Declaration, schema: str, fake: Any) -> Any:
