@@ -13,6 +13,7 @@ from benchmarks import (
     command_line,
     extension,
     fused_kernels,
+    picture,
     source_tree,
     torch_extension,
     under_bazel,
@@ -40,7 +41,12 @@ def main() -> None:
     parser.add_argument("--only", choices=_PARTS, nargs="+", default=_PARTS, help="the parts to run")
     parser.add_argument("--repeats", type=int, default=7, help="pairs to take the median of")
     parser.add_argument("--chart", type=Path, help="also draw the table into this SVG file")
+    parser.add_argument("--picture", type=Path, help="only draw the README's picture into this SVG file")
     options = parser.parse_args()
+    if options.picture:
+        with tempfile.TemporaryDirectory() as scratch:
+            options.picture.write_text(picture.draw(Path(scratch)), encoding="utf-8")
+        return
     if not MINDSPORE.is_dir():
         sys.exit("The benchmark needs the corpus; set OPGEN_SHARED to the folder that holds corpus/.")
 

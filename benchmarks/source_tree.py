@@ -66,7 +66,8 @@ def rows(scratch: Path, repeats: int) -> Iterator[Row]:
     clang = shutil.which("clang-16") or "clang"  # MindSpore's Ascend headers need 16 or later.
     baseline = _their_cpu_seconds(scratch, checkout)
     with _workspace(scratch, checkout) as workspace:
-        yield _row(workspace, baseline, "g++ -O2", 1 / 8, "--repo_env=CC=gcc", "--copt=-O2")
+        with_gcc = "--repo_env=CC=gcc", "--copt=-O2", "--features=gcc_precompiled_headers"
+        yield _row(workspace, baseline, "g++ -O2", 1 / 8, *with_gcc)
         yield _row(workspace, baseline, "clang, default mode", 1 / 30, f"--repo_env=CC={clang}")
 
 

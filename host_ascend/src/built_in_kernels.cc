@@ -63,6 +63,15 @@ KERNEL(aclnnSigmoid, Tensor x, Tensor out) {
 KERNEL(aclnnArange, Number start, Number, Number step, Tensor out) {
   for (int64_t i = 0; i < out.size(); ++i) out.Set(i, start + i * step);
 }
+KERNEL(aclnnPermute, Tensor x, Axes axes, Tensor out) {
+  Tensor permuted = x;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const size_t axis = axes[i] < 0 ? axes[i] + axes.size() : axes[i];
+    permuted.shape.at(i) = x.shape.at(axis);
+    permuted.strides[i] = x.strides[axis];
+  }
+  Copy(permuted, out);
+}
 KERNEL(aclnnCat, TensorList parts, int64_t axis, Tensor out) {
   if (axis < 0) axis += out.shape.size();
   for (const TensorPtr &part : parts) {

@@ -70,6 +70,13 @@ void RealDiv(const Tensors &tensors, const Attributes &) {
   Map(tensors.back(), std::divides<>(), tensors[0], tensors[1]);
 }
 
+void Slice(const Tensors &tensors, const Attributes &) {
+  Tensor part = tensors[0];
+  part.shape = tensors.back().shape;
+  for (size_t i = 0; i < part.shape.size(); ++i) part.offset += static_cast<int64_t>(tensors[1][i]) * part.strides[i];
+  Copy(part, tensors.back());
+}
+
 template <bool kIsMean>
 void Reduce(const Tensors &tensors, const Attributes &) {
   Axes axes;
@@ -80,7 +87,7 @@ void Reduce(const Tensors &tensors, const Attributes &) {
 const std::map<std::string, void (*)(const Tensors &, const Attributes &)> kOps = {
     {"AddN", AddN},         {"AssignAdd", AssignAdd}, {"BiasAdd", BiasAdd},         {"BiasAddGrad", BiasAddGrad},
     {"Identity", Identity}, {"RealDiv", RealDiv},     {"ReduceMean", Reduce<true>}, {"ReduceSum", Reduce<false>},
-    {"SGD", Sgd},           {"TensorMove", Identity},
+    {"SGD", Sgd},           {"Slice", Slice},         {"TensorMove", Identity},
 };
 
 }  // namespace

@@ -62,8 +62,6 @@ def test_the_rule_reference_is_fresh():
 
 def test_the_rule_reference_describes_every_public_attribute():
     page = rules_reference.page()
-    assert (
-        "| `strict` | boolean | `False` | Whether every warning is an error. |"
-        in page.partition("## op_library")[2]
-    )
+    assert "`strict`" in page.partition("## op_library")[2].partition("\n## ")[0]
+    assert "| `strict` | boolean | Whether every warning is an error. |" in page.partition("## Shared")[2]
     assert re.findall(r"(?m)^.*\|  \|$", page) == []

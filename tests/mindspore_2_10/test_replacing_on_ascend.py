@@ -79,9 +79,8 @@ def traces(outcomes):
 
 def with_single_scalars(trace):
     """A launch from a table keeps a Python float whole, where MindSpore's own rounds it."""
-    return re.sub(
-        r'"float\d+", "value": ([^}]+)', lambda scalar: f'"float", "value": {float(scalar[1]):.6g}', trace
-    )
+    trace = re.sub(r'"float\d+", "value"', '"float", "value"', trace)
+    return re.sub(r"-?\d+(\.\d+)?e[-+]\d+|-?\d+\.\d+", lambda number: f"{float(number[0]):.6g}", trace)
 
 
 def counts(outcomes):

@@ -47,7 +47,7 @@ pyboost_hook(name = "dense_ascend", op = "dense", backends = ["ascend"], srcs = 
     attrs = {
         "backends": attr.string_list(
             doc = """The backends that it is for. It then sees their customize declarations and the op's classes. With none
-it is for all, and sees only the infer and view declarations, which no change of an argument touches.""",
+it is for all, and sees only the declarations of the infer, kernel and view functions.""",
         ),
         "copts": attr.string_list(doc = "Compiler options for these sources, after the library's."),
         "deps": attr.label_list(doc = "C++ libraries that the sources need.", providers = [CcInfo]),
