@@ -14,8 +14,7 @@ pytestmark = pytest.mark.full
 CUSTOMIZED_SINCE = ["divmods", "divs", "muls"]
 
 # The wheel has no CPU kernel for these, or refuses the made-up arguments.
-NOT_CALLABLE = """
-""".split()  # noqa: SIM905
+NOT_CALLABLE = (SCRIPTS / "not_callable_on_cpu.txt").read_text().split()
 
 # The wheel has no CPU kernel for these, so both its classes and ours launch one of the test's.
 GIVEN_A_KERNEL = """
@@ -70,7 +69,7 @@ def theirs(checkout, call, replaceable_ops, corpus):
         if has_generated_body(op, "cpu") and name not in CUSTOMIZED_SINCE
     }
     found = {name: outcomes for name, outcomes in call(ops, "cpu_kernels").items() if outcomes}
-    assert (len(found), sorted(ops.keys() - found.keys())) == (160, sorted(NOT_CALLABLE))
+    assert (len(found), sorted(ops.keys() - found.keys())) == (160, NOT_CALLABLE)
     twins = {name: ops[name] for name in found}
     write_twins(checkout, "cpu_twins", twins, corpus, backend="cpu", dispatch={"enable": "True"})
     checkout.run("build", "//cpu_twins")

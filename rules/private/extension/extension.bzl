@@ -228,7 +228,7 @@ mindspore_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backwar
     attrs = GENERATOR_ATTRS | HOOK_ATTRS | CLAIM_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | PACKAGE_ATTRS | {
         "classes": attr.string_list(
             doc = """The backends, of `ascend`, `gpu` and `cpu`, to compile for. Ops run on the CPU in any case, but on Ascend
-and GPU only if those are listed. With `ascend`, `<name>.host_ascend` runs Python over the [stand-ins for CANN](ascend.md).""",
+and GPU only if those are listed. With `ascend`, `<name>.host_ascend` runs Python over the [stand-in for CANN](ascend.md).""",
         ),
         "deps": attr.label_list(doc = "C++ libraries that `srcs` use.", providers = [CcInfo]),
         "ops": attr.label_list(doc = "The `op_library` targets to build.", providers = [OpInfo, LibrariesInfo], mandatory = True, allow_empty = False),

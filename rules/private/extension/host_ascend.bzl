@@ -1,4 +1,4 @@
-"""A Python whose framework finds the stand-ins for CANN, and a package's own aclnn kernels among them."""
+"""A Python whose framework finds the stand-in for CANN, and a package's own aclnn kernels among them."""
 
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
@@ -126,7 +126,7 @@ def _host_ascend_python_impl(ctx):
 
 host_ascend_python = rule(
     _host_ascend_python_impl,
-    doc = "Runs `python` over the stand-ins for CANN.",
+    doc = "Runs `python` over the stand-in for CANN.",
     attrs = CC_ATTRS | {
         "alias": attr.label(doc = "What brings in `stand_in` under CANN's names.", default = "//host_ascend:libalias.so", allow_single_file = True),
         "python": attr.label(

@@ -39,7 +39,7 @@ mindspore_extension_test(name = "test", srcs = ["samples.py"], extension = ":my_
     attrs = {
         "data": attr.label_list(doc = "Files that the tests read.", allow_files = True),
         "extension": attr.label(
-            doc = "The extension, or its `.host_ascend` to run on the stand-ins for Ascend.",
+            doc = "The extension, or its `.host_ascend` to run on the stand-in for CANN.",
             executable = True,
             cfg = "target",
             mandatory = True,
