@@ -6,7 +6,11 @@ import numpy
 import pytest
 
 from harness.fused_kernels import describe, inputs_of, op, tensor
+from harness.paths import ROOT
+from opgen.command import execute
+from opgen.fused_kernels import tune
 from opgen.fused_kernels.compiler.choices import ALTERNATIVES
+from opgen.fused_kernels.trial import Trial
 
 X = tensor("x", [400, 1100])
 NEGATE = describe("negate", [X], [op("Neg", [X], tensor("y", X["shape"]))], [tensor("y", X["shape"])])
@@ -55,4 +59,37 @@ def test_a_bad_file_is_refused_and_left_alone(opgen, save, tmp_path, text, messa
     (tmp_path / "tuning.json").write_text(text)
     arguments = [f"--tuning={tmp_path}/tuning.json", str(save(NEGATE))]
     assert message in opgen("check", "--target=fused-kernel", *arguments).stderr
+    assert message in execute(tune.COMMAND, arguments).stderr
     assert (tmp_path / "tuning.json").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("times", "entry"),
+    [([0.5], {"negate": {"tile": 1024}}), ([0.98], {}), ([0.5] * 3 + [1.1] * 3, {})],
+    ids=["a clear gain", "a slight one", "noise"],
+)
+def test_the_search_keeps_only_a_clear_gain_and_other_kernels_entries(
+    save, tmp_path, monkeypatch, times, entry
+):
+    """The clock is simulated: wide tiles take `times` in turn, and the others 1."""
+    really_run, turns = Trial.seconds, iter(times * 200)
+
+    def seconds(trial, library):
+        really_run(trial, library)
+        return next(turns) if "lane < 1024" in library.with_suffix(".cc").read_text() else 1
+
+    monkeypatch.setattr(Trial, "seconds", seconds)
+    monkeypatch.setenv("CXX", "c++ -DOPGEN_NO_CPU_DISPATCH")
+    wide = json.loads(json.dumps(NEGATE).replace("1100", "1024"))
+    (tmp_path / "tuning.json").write_text('{"other": {"block": 32}, "negate": {"tile": 128}}')
+    result = execute(tune.COMMAND, [f"--tuning={tmp_path}/tuning.json", str(save(wide))])
+    verdict = '2.00 times as fast with {"tile": 1024}' if entry else "the defaults stay"
+    assert result.stdout == f"negate: {verdict}\n", result.stderr
+    assert json.loads((tmp_path / "tuning.json").read_text()) == {"other": {"block": 32}, **entry}
+
+
+def test_the_search_stops_at_a_schedule_that_changes_the_result(save, tmp_path):
+    stage = (ROOT / "templates/fused-kernels/stage.j2").read_text()
+    (tmp_path / "stage.j2").write_text(stage.replace("task = first;", "task = first + 1;"))
+    flags = [f"--tuning={tmp_path}/tuning.json", f"--template={tmp_path}/stage.j2"]
+    assert '{"tile": 128} changed the result' in execute(tune.COMMAND, [*flags, str(save(NEGATE))]).stderr

@@ -4,9 +4,14 @@ import ctypes
 import functools
 import importlib
 import math
+import os
+import subprocess
+import sys
 
 import ml_dtypes
 import numpy
+
+from harness.paths import ROOT
 
 FLOATS = ["float16", "bfloat16", "float32", "float64"]
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
@@ -160,6 +165,19 @@ class Compiled:
     def __call__(self, arrays):
         addresses = (ctypes.c_void_p * len(arrays))(*(array.ctypes.data for array in arrays))
         return self.function(len(arrays), addresses, *self.description, None, None)
+
+
+def fuse(folder, *arguments, **environment):
+    """Starts `opgen fuse` in a folder, which also gets the cache. Its command cannot import opgen."""
+    start = f"import sys; sys.path.append({str(ROOT / 'tools')!r}); import opgen.__main__"
+    return subprocess.Popen(
+        [sys.executable, "-c", start, "fuse", "--cache=cache", *arguments],
+        cwd=folder,
+        env={name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
 
 
 def epsilon(dtype):

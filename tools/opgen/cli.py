@@ -25,6 +25,8 @@ _COMMANDS = {
     "explain": "opgen.mindspore.commands.explain:COMMAND",
     "docs": "opgen.mindspore.commands.docs:COMMAND",
     "kernel-meta": "opgen.fused_kernels.command:COMMAND",
+    "fuse": "opgen.fused_kernels.fuse:COMMAND",
+    "tune": "opgen.fused_kernels.tune:COMMAND",
     "cmake-dir": "opgen.cmake_dir:COMMAND",
 }
 
@@ -42,7 +44,8 @@ def run(arguments: Sequence[str]) -> Result:
         command = _load(name, rest)
     except UsageError as error:
         return Result(2, stderr=f"opgen: error: {error}\n")
-    if "--help" in rest or "-h" in rest:
+    own = rest[: rest.index("--")] if "--" in rest else rest
+    if "--help" in own or "-h" in own:
         return Result(0, _help(name, command))
     return execute(command, rest)
 
