@@ -64,7 +64,7 @@ def test_an_edit_compiles_only_what_it_changes(checkout):
         checkout,
         {f"{package}/hazards.yaml": checkout.read(f"{package}/hazards.yaml").replace("1.0e-3", "2.0")},
     ):
-        actions = checkout.misses(f"//{package}")
+        actions = checkout.build(f"//{package}")
         assert len(having("OpgenPackage", actions)) == 1
         assert having("CppCompile", actions) == []
 
