@@ -30,6 +30,7 @@ mindspore_extension(
     name = "{name}",
     srcs = glob(["*.cc"], allow_empty = True),
     classes = {classes},
+    copts = ["-O0"],
     ops = [":ops"],
     replaces = [file.removesuffix("_op.yaml") for file in OP_FILES],
     shards = 1,
