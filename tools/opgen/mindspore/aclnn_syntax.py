@@ -14,7 +14,7 @@ ARRAY_TYPES = ("aclIntArray", "aclFloatArray", "aclBoolArray")
 POINTER_TYPES = ("aclTensor", "aclTensorList", "aclScalar", *ARRAY_TYPES, "string")
 TYPES = (*POINTER_TYPES, "aclDataType", "bool", *INTEGER_TYPES, "float", "double")
 
-_TOKEN = re.compile(r"""\s*([A-Za-z_]\w*|-?\d[\w.]*(?:(?<=[eE])[-+]\d+)?|"[^"]*"|'[^']*'|\S|$)""", re.ASCII)
+_TOKEN = re.compile(r"""\s*(?a:([A-Za-z_]\w*|-?\d[\w.]*(?:(?<=[eE])[-+]\d+)?|"[^"]*"|'[^']*'|\S|$))""")
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,18})(\.\d*)?([eE][-+]?\d{1,2})?")
 _WORDS = {"true": True, "True": True, "false": False, "False": False}
 
