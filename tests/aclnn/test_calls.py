@@ -93,6 +93,10 @@ def test_a_listed_call(call):
     )
 
 
+def test_a_pasted_entry_may_have_spaces_that_do_not_break(call):
+    assert call(entry="aclnnMix(b,\N{NO-BREAK SPACE}y)") == "aclTensor *b, aclTensor *y"
+
+
 def test_canns_own_headers_are_found(call, run, tmp_path, monkeypatch):
     header = tmp_path / "cann/include/aclnnop/level2/aclnn_mix.h"
     header.parent.mkdir(parents=True)
