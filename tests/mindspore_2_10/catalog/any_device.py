@@ -27,8 +27,13 @@ def as_tuple(value):
 
 class Values(unittest.TestCase):
     def check_every_case(self, wrap, make):
+        is_on_ascend = ms.get_context("device_target") == "Ascend"
         for case in CASES:
             with self.subTest(case.op, arguments=case.arguments[1:]):
+                if case.op == "argmax_ext" and case.arguments[1] is None and is_on_ascend:
+                    with self.assertRaisesRegex(ValueError, "aclnnArgMax cannot take None for dim"):
+                        wrap(catalog.argmax_ext)(*as_tensors(case.arguments, make))
+                    continue
                 results = as_tuple(wrap(getattr(catalog, case.op))(*as_tensors(case.arguments, make)))
                 for result, expected in zip(results, as_tuple(case.numpy(*case.arguments)), strict=True):
                     actual = result.asnumpy()
