@@ -62,6 +62,8 @@ void MyGPUCustomize(const OpPtr &op, const TensorPtr &x, const Axis &) { op->set
         "//tests/conformance:mindspore_cpu_test",
         "//tests/mindspore_2_10/advanced:test",
         "//tests/mindspore_2_10/hazards:test",
+        "//tests/mindspore_2_10/writes:ascend_test",
+        "//tests/mindspore_2_10/writes:test",
     ],
 )
 def test_ops_run_on_real_tensors(checkout, target):
@@ -104,7 +106,8 @@ def test_the_wheel_holds_the_package_and_no_more(user):
     path = built_wheel(user)
     assert re.fullmatch(r"my_ops-1\.0-(cp3\d+)-\1-linux_(x86_64|aarch64)\.whl", path.name)
     adapter = ROOT / "extension/mindspore"
-    support = ["_support/internals.py", *(str(file.relative_to(adapter)) for file in adapter.glob("*/*.py"))]
+    modules = [*adapter.glob("_support/*.py"), *adapter.glob("testing/*.py")]
+    support = ["_support/internals.py", *(str(file.relative_to(adapter)) for file in modules)]
     own = ["__init__.py", "__init__.pyi", "_backward.py", "_native.so", "py.typed", *support]
     info = [f"my_ops-1.0.dist-info/{name}" for name in ("METADATA", "WHEEL", "RECORD")]
     with zipfile.ZipFile(path) as archive:
@@ -145,6 +148,22 @@ def test_shared_libraries_and_python_files_are_carried_along(user, mindspore_pyt
     assert sorted(path.name for path in tmp_path.glob("my_ops/_libs/*")) == ["libinner.so.1", "libouter.so"]
     script = "import mindspore, my_ops.layers.wrapped as it; print(it.call(mindspore.Tensor(3.0)))"
     assert subprocess.check_output([mindspore_python, "-c", script], cwd=tmp_path, text=True) == "109.0\n"
+
+
+def test_device_kernels_are_carried_along_and_the_authors_code_runs(user, mindspore_python, tmp_path):
+    more = 'ascend_vendors = glob(["built/**"]), on_import = "start.py", backward ='
+    files = {
+        "built/vendors/acme/op_api/lib/libcust_opapi.so": "kernels",
+        "start.py": "import os\nfrom . import leaky_square\nprint(os.environ['ASCEND_CUSTOM_OPP_PATH'])\n",
+        "BUILD.bazel": user.read("BUILD.bazel").replace("backward =", more),
+    }
+    with changed(user, files):
+        shutil.unpack_archive(built_wheel(user), tmp_path, "zip")
+    environment = {**os.environ, "ASCEND_CUSTOM_OPP_PATH": "/theirs"}
+    command = [mindspore_python, "-c", "import my_ops"]
+    folders = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).strip().split(":")
+    assert (folders[0], "/theirs" in folders) == (str(tmp_path / "my_ops/vendors/acme"), True)
+    assert (tmp_path / "my_ops/vendors/acme/op_api/lib/libcust_opapi.so").read_text() == "kernels"
 
 
 @pytest.mark.parametrize(

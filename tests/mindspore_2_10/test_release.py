@@ -9,8 +9,8 @@ from harness.paths import ROOT
 
 pytestmark = pytest.mark.full
 
-RELEASE = ROOT / "extension/mindspore/releases/v2_10"
-RUNTIME = (RELEASE / "include/opgen/release/runtime.h").read_text()
+RELEASES = ROOT / "extension/mindspore/releases"
+RUNTIME = (RELEASES / "v2_10/include/opgen/release/runtime.h").read_text()
 
 CHECK = """
 import ctypes, os, pathlib, runpy, sys
@@ -34,6 +34,6 @@ def strings(name):
 
 def test_private_names_symbols_and_ops_exist(mindspore_python):
     facts = [*strings("kCpuPlugin"), *strings("kThreadPoolSymbol"), *strings("kViewOps"), "NoSuchOp"]
-    command = [mindspore_python, "-c", CHECK, RELEASE / "internals.py", *facts]
+    command = [mindspore_python, "-c", CHECK, RELEASES / "internals.py", *facts]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.stdout == "['NoSuchOp']\n", result.stderr

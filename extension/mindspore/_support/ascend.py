@@ -7,15 +7,16 @@ import os
 from pathlib import Path
 
 from .internals import ASCEND_PLUGIN  # Importing MindSpore loads it, where there is CANN.
+from .release import FOLDER, LIBRARY_SUFFIX
 
 
-def library_in(package: Path) -> Path:
+def library() -> Path:
     """The Ascend library has all that the other has, and needs MindSpore's Ascend plugin besides."""
-    with_ascend = package / "_native_ascend.so"
-    return with_ascend if with_ascend.exists() and _has_ascend_plugin() else package / "_native.so"
+    with_ascend = FOLDER / f"_native_ascend{LIBRARY_SUFFIX}"
+    return with_ascend if with_ascend.exists() and has_plugin() else FOLDER / f"_native{LIBRARY_SUFFIX}"
 
 
-def _has_ascend_plugin() -> bool:
+def has_plugin() -> bool:
     try:
         ctypes.CDLL(ASCEND_PLUGIN, os.RTLD_NOLOAD)
     except OSError:

@@ -16,13 +16,16 @@ from .native import hand_written_module, opgen
 def generated(op: Op) -> Callable[..., Any]:
     """For an op with `dispatch`. The result takes the primitive, and then every argument."""
     native = opgen.bind(op.name)
-    if any(argument.is_written for argument in op.arguments):
-        graph_writes.install_passes()
+    writes = any(argument.is_written for argument in op.arguments)
+    if writes:
+        graph_writes.watch(op)
     call_and_record = eager_gradients.recorder(op)
     always_convert = any(argument.has_own_handler and not argument.is_init for argument in op.arguments)
 
     def run(primitive: Primitive, *values: Any) -> Any:
         tracer = jit_context()
+        if writes:
+            graph_writes.check_eager_write(op, is_traced=bool(tracer))
         if not (always_convert or tracer or records_gradients()):
             result = native(*values)
             if result is not NotImplemented:

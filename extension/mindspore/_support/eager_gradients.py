@@ -56,6 +56,9 @@ class _Step:
         context.save_for_backward(*(None if id(tensor) in lost else tensor for tensor in (*inputs, *outputs)))
         if not self.op.is_differentiable:
             context.mark_non_differentiable(*outputs)
+            for output in outputs:
+                if id(output) in lost:
+                    native.opgen.forget_history(output)
 
         for slot in tracked:
             if not any(inputs[slot] is output for output in outputs):
@@ -79,7 +82,8 @@ class _Step:
             raise RuntimeError(
                 f"{start} is a leaf that needs one. Write to a copy, or set requires_grad=False."
             )
-        if needs_gradient and native.opgen.has_views(tensor):
+        # On the CPU, a view of a tensor with no history is not told of the history that the write gives it.
+        if (needs_gradient or ms.get_context("device_target") == "CPU") and native.opgen.has_views(tensor):
             raise RuntimeError(f"{start} has views, or is kept for another gradient. Write to a copy.")
 
     def backward(self, saved: Sequence[Any], gradients: Sequence[Any]) -> list[ms.Tensor | None]:

@@ -1,26 +1,103 @@
-"""The Python half of graph/writes.cc, whose note explains it."""
+"""Keeps MindSpore's compiler from losing a write, or the gradient of one, in silence.
+
+The pass of graph/writes.cc shows each graph to write_rules.py.
+
+Note on marks. The compiler differentiates a write only if the written tensor is the op's one output. After
+any other, the op's function adds an OpgenWritten, which is such an op and does nothing. Its gradient is an
+OpgenRefused, which is optimised away unless it is needed. The pass raises if it finds one, and removes the
+OpgenWritten.
+"""
 
 from __future__ import annotations
 
-import functools
+import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import mindspore as ms
 from mindspore import ops
 
-from . import native
+from . import ascend, native
 from .arguments import Op
 from .backwards import DIFFERENTIABLE_DTYPES, lost_write
-from .internals import BACKEND_STAGE, FRONTEND_STAGE, bprop_getters, register_custom_pass, zeros_like
+from .dataflow import Dataflow
+from .internals import BYTECODE_WRAPPER, bprop_getters, observe_graph_calls, register_custom_pass, zeros_like
+from .nesting import flatten
+from .write_rules import Refusal, check_writes
 
 
-@functools.cache
-def install_passes() -> None:
-    frontend, backend = native.opgen.prepare_write_passes()
-    for name, stage in ((frontend, FRONTEND_STAGE), (backend, BACKEND_STAGE)):
-        if not register_custom_pass(name, native.LIBRARY, "all", stage):
+class _WrittenArguments:
+    """A graph works on a copy of an argument that is on another device, and only each call can tell."""
+
+    def __init__(self) -> None:
+        self.just_compiled: dict[int, str] = {}  # From `check_writes`.
+        self._by_graph: dict[str, dict[int, str]] = {}
+
+    def observe(self, graph: str, arguments: tuple[Any, ...]) -> None:
+        if graph and self.just_compiled:
+            self._by_graph[graph] = self.just_compiled
+        self.just_compiled = {}
+        for position, start in self._by_graph.get(graph, {}).items():
+            tensors: list[ms.Tensor] = []
+            flatten(arguments[position : position + 1], tensors)
+            if any(not tensor.device.startswith(ms.get_context("device_target")) for tensor in tensors):
+                raise RuntimeError(
+                    f"{start} is on another device, so the graph would write to a copy. Move it with `to`."
+                )
+
+
+_writers: dict[str, Op] = {}  # By their class names.
+_arguments = _WrittenArguments()
+
+
+def watch(op: Op) -> None:
+    """Has each graph that calls the op checked, before it first runs."""
+    if not _writers:
+        if not register_custom_pass(native.opgen.watch_writes(_judge), native.LIBRARY, "all"):
             raise ImportError(f"MindSpore refused the graph pass that checks the writes of {native.PACKAGE}.")
+        if ascend.has_plugin():
+            observe_graph_calls(_arguments.observe)
+    _writers[op.class_name] = op
+
+
+def _frames_below_bytecode(frame: FrameType | None) -> int | None:
+    """How far it is from a call with capture_mode="bytecode". At 0, the first graph is being compiled."""
+    count = 0
+    while frame is not None and frame.f_code is not BYTECODE_WRAPPER:
+        frame, count = frame.f_back, count + 1
+    return None if frame is None else count
+
+
+def _bytecode_refusal(op: Op) -> str:
+    """What an earlier graph has passed on may be a copy, and nothing tells. On Ascend it loses writes too."""
+    return (
+        f"For '{op.name}', capture_mode=\"bytecode\" can write in place only on the CPU, and only in a "
+        'function\'s first graph. Use capture_mode="ast", or pass fullgraph=True to see why that graph ended.'
+    )
+
+
+def check_eager_write(op: Op, is_traced: bool) -> None:
+    if is_traced:
+        raise RuntimeError(
+            f"For '{op.name}', capture_mode=\"trace\" would drop or repeat a write in place. "
+            'Use capture_mode="ast" or "bytecode".'
+        )
+    if _frames_below_bytecode(sys._getframe()) is not None:
+        raise RuntimeError(_bytecode_refusal(op))
+
+
+def _judge(rows: list[tuple[Any, ...]]) -> Refusal | None:
+    flow = Dataflow(rows)
+    depth = _frames_below_bytecode(sys._getframe().f_back)
+    if depth or (depth == 0 and ms.get_context("device_target") != "CPU"):
+        index = next(index for index, node in enumerate(flow.nodes) if node.name in _writers)
+        return Refusal(_bytecode_refusal(_writers[flow.nodes[index].name]), index)
+    try:
+        _arguments.just_compiled = check_writes(flow, _writers, is_bytecode=depth == 0)
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 class OpgenWritten(ops.Primitive):  # type: ignore[misc]
@@ -71,8 +148,11 @@ def _bprop(written: Any, source: Any, refusal: str, _out: Any, dout: Any) -> Any
 bprop_getters.register("OpgenWritten")(lambda _primitive: _bprop)
 
 
-def marker(op: Op) -> Callable[[tuple[Any, ...]], None]:
-    """Gives what an op's function calls, with its arguments, after a write that autograd cannot follow."""
+def marker(op: Op) -> Callable[[Any, tuple[Any, ...]], None]:
+    """Gives what an op's function calls after a write that autograd cannot follow.
+
+    That takes the op's result, only so that the compiler infers the op first, and then its arguments.
+    """
     marks = tuple(
         (index, lost_write(op, argument.name))
         for index, argument in enumerate(op.arguments)
@@ -80,7 +160,7 @@ def marker(op: Op) -> Callable[[tuple[Any, ...]], None]:
     )
     written, is_differentiable = OpgenWritten(op.class_name), op.is_differentiable
 
-    def mark(arguments: tuple[Any, ...]) -> None:
+    def mark(_result: Any, arguments: tuple[Any, ...]) -> None:
         if _is_compiled():
             for index, refusal in marks:
                 for tensor in _floats((arguments[index],)):

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import functools
 import importlib.machinery
-from pathlib import Path
 from types import ModuleType
 
 from . import ascend
 
 PACKAGE = __package__.rpartition(".")[0]
-LIBRARY = str(ascend.library_in(Path(__file__).parent.parent))
+LIBRARY = str(ascend.library())
 
 
 def _load(name: str) -> ModuleType:

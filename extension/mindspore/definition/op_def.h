@@ -1,6 +1,8 @@
 // An op's table as MindSpore's OpDef.
 #pragma once
 
+#include <algorithm>
+
 #include "opgen/internal/op.h"
 
 namespace opgen::internal {
@@ -26,12 +28,21 @@ inline mindspore::Signature SignatureOf(const ArgumentRow &row) {
   return {row.name, kAccesses[static_cast<size_t>(row.access)], ms::kKindPositionalKeyword, nullptr, group};
 }
 
+// A graph casts a tensor to an int or a number, but to a float only through a handler.
+inline std::string HandlerOf(const OpTable &table, const ArgumentRow &row) {
+  const auto is = [](Type type, Element element) { return !type.is_sequence() && type.element == element; };
+  const bool takes_tensor =
+      std::any_of(row.casts.begin(), row.casts.end(), [&](Type cast) { return is(cast, Element::kTensor); });
+  const bool needs_one = table.is_enabled && *row.handler == '\0' && is(row.type, Element::kFloat) && takes_tensor;
+  return needs_one ? "_scalar_tensor_to_float" : row.handler;
+}
+
 inline mindspore::ops::OpDef MakeOpDef(const OpTable &table, mindspore::ops::OpFuncImpl &infer) {
   mindspore::ops::OpDef def{table.class_name,   {}, {}, {}, {}, infer, table.is_enabled, table.is_view,
                             table.is_graph_view};
   for (const ArgumentRow &row : table.arguments) {
     def.indexes_[row.name] = def.args_.size();
-    def.args_.push_back({row.name, OpDTypeOf(row.type), row.is_init, row.handler, {}, row.is_optional});
+    def.args_.push_back({row.name, OpDTypeOf(row.type), row.is_init, HandlerOf(table, row), {}, row.is_optional});
     for (Type cast : row.casts) def.args_.back().cast_dtype_.push_back(OpDTypeOf(cast));
     if (table.has_signature && !row.is_init) def.signatures_.push_back(SignatureOf(row));
   }

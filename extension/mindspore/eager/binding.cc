@@ -12,6 +12,7 @@
 #include "extension/mindspore/graph/writes.h"
 #include "kernel/guards.h"
 #include "opgen/internal/aclnn.h"
+#include "opgen/release/views.h"
 
 // Defined if the extension's sources have a PYBIND11_MODULE(MS_EXTENSION_NAME, ...).
 extern "C" __attribute__((weak, visibility("default"))) PyObject *PyInit__native();
@@ -152,10 +153,7 @@ PyObject *Bind(PyObject *, PyObject *name) {
 
 PyObject *HasHandWrittenModule(PyObject *, PyObject *) { return PyBool_FromLong(PyInit__native != nullptr); }
 
-PyObject *PrepareWritePasses(PyObject *, PyObject *) {
-  RegisterWriteMark();
-  return Py_BuildValue("ss", WritePassNames().frontend.c_str(), WritePassNames().backend.c_str());
-}
+PyObject *SetJudge(PyObject *, PyObject *judge) { return PyUnicode_FromString(WatchWrites(judge).c_str()); }
 
 PyObject *SetGuards(PyObject *, PyObject *arguments) {
   int is_guarded = 0, must_repeat = 0;
@@ -173,11 +171,10 @@ PyObject *HasViews(PyObject *, PyObject *object) {
   return Translating([object] {
     const ms::tensor::TensorPtr tensor = ms::tensor::ConvertPyObjectToTensor(object);
     {
-      const py::gil_scoped_release release;
+      const py::gil_scoped_release unlocked;
       ms::runtime::Pipeline::Get().WaitAll();  // A queued task may be all that keeps a view alive.
     }
-    const std::weak_ptr<ms::device::DeviceAddress> address = tensor->device_address();
-    return py::bool_(address.use_count() > 1);
+    return py::bool_(release::IsShared(*tensor));
   });
 }
 
@@ -198,7 +195,7 @@ PyMODINIT_FUNC PyInit__opgen() {
   static PyMethodDef methods[] = {
       {"bind", opgen::internal::Bind, METH_O, nullptr},
       {"has_hand_written_module", opgen::internal::HasHandWrittenModule, METH_NOARGS, nullptr},
-      {"prepare_write_passes", opgen::internal::PrepareWritePasses, METH_NOARGS, nullptr},
+      {"watch_writes", opgen::internal::SetJudge, METH_O, nullptr},
       {"guard_kernels", opgen::internal::SetGuards, METH_VARARGS, nullptr},
       {"is_view", opgen::internal::IsView, METH_O, nullptr},
       {"has_views", opgen::internal::HasViews, METH_O, nullptr},

@@ -1,6 +1,5 @@
 // Runs the author's infer function for MindSpore's compiler. See the note on dynamic shapes in kernel/forecast.h.
 #include "extension/mindspore/graph/node.h"
-#include "extension/mindspore/graph/writes.h"
 
 namespace opgen::internal {
 namespace {
@@ -29,13 +28,13 @@ class InferInfoReader {
     if (const auto number = NumberIn(Access::ValueOf(info))) return Argument::Number(*number);
     switch (info.GetType()) {
       case ms::kNumberTypeBool:
-        return MaybeKnown(info.GetScalarValue<bool>());
+        return MaybeKnown(ScalarOf<bool>(info));
       case ms::kNumberTypeFloat32:
-        return MaybeKnown(info.GetScalarValue<float>());
+        return MaybeKnown(ScalarOf<float>(info));
       case ms::kNumberTypeFloat64:
-        return MaybeKnown(info.GetScalarValue<double>());
+        return MaybeKnown(ScalarOf<double>(info));
       default:
-        return MaybeKnown(info.GetScalarValue<int64_t>());
+        return MaybeKnown(ScalarOf<int64_t>(info));
     }
   }
 
@@ -44,6 +43,13 @@ class InferInfoReader {
   struct Access : InferInfo {
     static ms::ValuePtr ValueOf(InferInfo &info) { return (info.*&Access::GetValuePtr)(); }
   };
+
+  // Not GetScalarValue: the compiler of the wheels before 2.10 returns a std::optional of a number in another way.
+  template <typename T>
+  static std::optional<T> ScalarOf(InferInfo &info) {
+    T value{};
+    return ms::GetScalarValuePtr(Access::ValueOf(info), &value) ? std::optional(value) : std::nullopt;
+  }
 
   template <typename T>
   static Argument MaybeKnown(const std::optional<T> &value) {
@@ -88,17 +94,28 @@ Arguments InferInGraph(const OpTable &table, const ms::PrimitivePtr &primitive,
 }
 
 // The compiler would fold later reads of a tensor such as ops.zeros(2), as if it were never written. In its first
-// round of inference that can be prevented. A value that a later round still knows may have been folded.
-void ForgetValue(const ms::AbstractBasePtr &written, bool is_first_round) {
+// round of inference that can be prevented.
+void ForgetValue(const ms::AbstractBasePtr &written) {
   if (const auto sequence = written->cast<ms::abstract::AbstractSequencePtr>()) {
-    for (const auto &item : sequence->elements()) ForgetValue(item, is_first_round);
-  } else if (const auto value = written->GetValue(); value->isa<ms::tensor::Tensor>()) {
-    if (is_first_round) {
-      written->set_value(written->Broaden()->GetValue());
-    } else if (!written->isa<ms::abstract::AbstractRefTensor>()) {
-      value->set_user_data(kMayBeFolded, std::make_shared<bool>(true));
-    }
+    for (const auto &item : sequence->elements()) ForgetValue(item);
+  } else if (written->GetValue()->isa<ms::tensor::Tensor>()) {
+    written->set_value(written->Broaden()->GetValue());
   }
+}
+
+// The first round makes a reference of each argument of the function that is written. So if a later round finds a
+// plain one in the op's input, the compiler has put it there, as it puts x for x + 0.
+void RefuseMergedArgument(const Op &op, size_t position, const ms::AbstractBasePtr &written) {
+  if (!written->isa<ms::abstract::AbstractTensor>() || written->isa<ms::abstract::AbstractRefTensor>()) return;
+  const ms::CNodePtr node = release::NodeBeingInferred();
+  const ms::PrimitivePtr primitive = node ? ms::GetCNodePrimitive(node) : nullptr;
+  if (primitive == nullptr || primitive->name() != op.def().name_) return;
+  const auto input = node->input(position + 1)->cast<ms::ParameterPtr>();
+  const ms::FuncGraphPtr graph = input ? input->func_graph() : nullptr;
+  if (graph == nullptr || graph->manager() == nullptr || !graph->manager()->roots().contains(graph)) return;
+  MS_LOG(EXCEPTION) << "For '" << op.name() << "', '" << op.table().arguments[position].name
+                    << "' is written in place, but it has been merged with an equal tensor, as x + 0 is with x. "
+                    << "Make it with `clone`, or with ops.zeros." << ms::trace::DumpSourceLines(node);
 }
 
 class FrontendInfer final : public ms::ops::OpFrontendFuncImpl {
@@ -109,7 +126,12 @@ class FrontendInfer final : public ms::ops::OpFrontendFuncImpl {
                                     const ms::AbstractBasePtrList &inputs) const override {
     const size_t count = op_.table().arguments.size();  // Later rounds have a monad after the arguments.
     for (size_t i = 0; i < count && i < inputs.size(); ++i) {
-      if (op_.table().arguments[i].is_written) ForgetValue(inputs[i], inputs.size() == count);
+      if (!op_.table().arguments[i].is_written) continue;
+      if (inputs.size() == count) {
+        ForgetValue(inputs[i]);
+      } else {
+        RefuseMergedArgument(op_, i, inputs[i]);
+      }
     }
     const struct Asking {
       Asking() { is_frontend_asking = true; }

@@ -1,13 +1,9 @@
-// Keeps MindSpore's compiler from losing a write, or the gradient of one, in silence.
+// Shows each graph in which an op writes to _support/graph_writes.py, whose note explains why.
 //
-// Note on writes in graphs. The compiler turns a slice or a reshape into a copy, so a write to one misses its base.
-// A pass finds such writes and raises. The compiler also differentiates a write only if the written tensor is the
-// op's one output. After any other, the op's Python function adds an OpgenWritten, which is such an op and does
-// nothing. Its gradient is an OpgenRefused, which is optimised away unless it is needed. The last pass raises if it
-// finds one, and removes the OpgenWritten.
+// The pass is one of the backend, which every release has. It gets a piece of the graph, and finds the whole from there.
 #include "extension/mindspore/graph/writes.h"
 
-#include <set>
+#include <unordered_map>
 
 #include "extension/mindspore/graph/passes.h"
 #include "opgen/internal/op.h"
@@ -16,9 +12,12 @@ namespace opgen::internal {
 namespace graph_writes {
 
 namespace ms = mindspore;
+namespace py = pybind11;
 using ms::AnfNodePtr, ms::CNodePtr;
 
 constexpr char kWritten[] = "OpgenWritten", kRefused[] = "OpgenRefused";
+
+py::handle judge;
 
 std::string NameOf(const AnfNodePtr &node) {
   const ms::PrimitivePtr primitive = ms::GetCNodePrimitive(node);
@@ -31,84 +30,14 @@ std::string Attribute(const AnfNodePtr &node, const char *name) {
 
 AnfNodePtr InputOf(const AnfNodePtr &node, size_t index) { return node->cast<CNodePtr>()->input(index + 1); }
 
-template <size_t kCount>
-bool IsAmong(const std::string &name, const char *const (&names)[kCount]) {
-  return std::find(names, names + kCount, name) != names + kCount;
-}
-
 // Whether eager mode would give a view of the node's first input.
 bool IsView(const AnfNodePtr &node) {
   const std::string name = NameOf(node);
   if (name == "Gather") return InputOf(node, 1)->abstract()->GetShape()->GetShapeVector().empty();
   const ms::ops::OpDef *def = ms::ops::GetOpDef(name);
-  return IsAmong(name, release::kViewOps) || (def != nullptr && (def->is_view_ || def->is_graph_view_));
+  return std::count(std::begin(release::kViewOps), std::end(release::kViewOps), name) != 0 ||
+         (def != nullptr && (def->is_view_ || def->is_graph_view_));
 }
-
-bool PassesOn(const AnfNodePtr &node) { return IsAmong(NameOf(node), release::kPassingOps); }
-
-// Follows what one node writes to back to where it was made.
-class WriteCheck {
- public:
-  WriteCheck(const Op &op, const CNodePtr &writer, const char *argument, ms::FuncGraphManager *manager)
-      : op_(op), writer_(writer), argument_(argument), manager_(*manager) {}
-
-  void Follow(const AnfNodePtr &node) {
-    if (!seen_.insert(node).second) return;
-    if (NameOf(node) == "MakeTuple" || NameOf(node) == "MakeList") {
-      for (size_t i = 1; i < node->cast<CNodePtr>()->size(); ++i) Follow(InputOf(node, i - 1));
-    } else if (PassesOn(node)) {
-      Follow(InputOf(node, 0));
-    } else if (IsView(node)) {
-      if (is_differentiated() || !IsUnseenElsewhere(InputOf(node, 0))) {
-        Refuse("is a view, which a graph copies. Pass the whole tensor, or write to a copy");
-      }
-    } else if (node->isa<ms::Parameter>()) {
-      FollowToCallers(node);
-    } else if (const auto constant = ms::GetValueNode<ms::tensor::TensorPtr>(node)) {
-      if (constant->has_user_data(kMayBeFolded)) {
-        Refuse("is a constant of the graph. Make it with an op such as ops.zeros, or pass it in");
-      }
-    }
-  }
-
-  // Nodes that the compiler has differentiated carry an id for their gradients to name.
-  bool is_differentiated() const { return !writer_->primal_attrs().empty(); }
-
-  [[noreturn]] void Refuse(const std::string &reason) const {
-    MS_LOG(EXCEPTION) << "For '" << op_.name() << "', '" << argument_ << "' is written in place, but it " << reason
-                      << "." << ms::trace::DumpSourceLines(writer_);
-  }
-
- private:
-  // Whether nobody could tell that a write to a view of this has missed it.
-  bool IsUnseenElsewhere(const AnfNodePtr &node) const {
-    if (!node->isa<ms::CNode>()) return false;
-    size_t readers = 0;
-    for (const auto &[user, index] : manager_.node_users()[node]) readers += NameOf(user) != "UpdateState";
-    const bool is_split = node->abstract()->isa<ms::abstract::AbstractSequence>();  // Its pieces do not overlap.
-    if (readers > 1 && !is_split) return false;
-    return !(PassesOn(node) || IsView(node)) || IsUnseenElsewhere(InputOf(node, 0));
-  }
-
-  // Branches and loops are graphs of their own, which are called or partly applied.
-  void FollowToCallers(const AnfNodePtr &parameter) {
-    const ms::FuncGraphPtr graph = parameter->func_graph();
-    if (graph == nullptr) return;
-    const auto &parameters = graph->parameters();
-    const size_t position = std::find(parameters.begin(), parameters.end(), parameter) - parameters.begin();
-    for (const auto &[use, count] : graph->func_graph_cnodes_index()) {
-      const auto caller = use->first->cast<CNodePtr>();
-      const size_t index = use->second + 1 + position;
-      if ((use->second == 0 || NameOf(caller) == "Partial") && index < caller->size()) Follow(caller->input(index));
-    }
-  }
-
-  const Op &op_;
-  const CNodePtr &writer_;
-  const char *argument_;
-  ms::FuncGraphManager &manager_;
-  std::set<AnfNodePtr> seen_;
-};
 
 bool HoldsFloats(const ms::AbstractBasePtr &value) {
   if (const auto sequence = value->cast<ms::abstract::AbstractSequencePtr>()) {
@@ -118,54 +47,133 @@ bool HoldsFloats(const ms::AbstractBasePtr &value) {
   return tensor && (tensor->element()->GetType()->isa<ms::Float>() || tensor->element()->GetType()->isa<ms::BFloat>());
 }
 
+// A graph and all that it calls, as the rows of `Node` in _support/dataflow.py. The first is the graph itself.
+class Description {
+ public:
+  explicit Description(const ms::FuncGraphPtr &graph) {
+    IndexOf(ms::NewValueNode(graph));
+    for (size_t i = 0; i < nodes.size(); ++i) rows.append(Row(nodes[i]));
+  }
+
+  ms::AnfNodePtrList nodes;
+  py::list rows;
+
+ private:
+  size_t IndexOf(const AnfNodePtr &node) {
+    const auto graph = ms::GetValueNode<ms::FuncGraphPtr>(node);  // Several nodes may name it.
+    const auto [found, is_new] = indexes_.emplace(graph ? graph.get() : static_cast<void *>(node.get()), nodes.size());
+    if (is_new) nodes.push_back(node);
+    return found->second;
+  }
+
+  py::tuple Row(const AnfNodePtr node) {  // A copy, as `nodes` grows.
+    std::string name = "constant";
+    py::list inputs, aliases;
+    py::object number = py::none();
+    if (const auto call = node->cast<CNodePtr>()) {
+      const bool is_op = ms::GetCNodePrimitive(node) != nullptr;
+      name = is_op ? NameOf(node) : "call";
+      for (size_t i = is_op; i < call->size(); ++i) inputs.append(IndexOf(call->input(i)));
+      if (const ms::ops::OpDef *def = ms::ops::GetOpDef(name)) {
+        for (const auto &output : def->returns_) aliases.append(output.inplace_input_index_);
+      }
+    } else if (const auto graph = ms::GetValueNode<ms::FuncGraphPtr>(node)) {
+      name = "graph";
+      inputs.append(IndexOf(graph->get_return()));
+      for (const AnfNodePtr &parameter : graph->parameters()) inputs.append(IndexOf(parameter));
+    } else if (node->isa<ms::Parameter>()) {
+      name = "parameter";
+    } else if (const auto integer = ms::GetValueNode<ms::Int64ImmPtr>(node)) {
+      number = py::int_(integer->value());
+    } else if (ms::IsValueNode<ms::ValueSequence>(node)) {
+      name = "MakeTuple";
+      for (const auto &item : ms::GetValueNode<ms::ValueSequencePtr>(node)->value()) {
+        inputs.append(IndexOf(ms::NewValueNode(item)));
+      }
+    }
+    return py::make_tuple(name, inputs, aliases, number, Traits(node));
+  }
+
+  static std::string Traits(const AnfNodePtr &node) {
+    std::string traits;
+    const auto add = [&traits](bool has, const char *trait) { (traits += has ? trait : "") += ' '; };
+    if (const ms::AbstractBasePtr &value = node->abstract()) {
+      add(value->isa<ms::abstract::AbstractMonad>(), "state");
+      add(value->isa<ms::abstract::AbstractSequence>(), "sequence");
+      add(value->isa<ms::abstract::AbstractNone>(), "none");
+      add(HoldsFloats(value), "floats");
+    }
+    if (const auto call = node->cast<CNodePtr>()) {
+      add(IsView(node), "view");
+      add(call->HasPrimalAttr(release::kForwardId), "forward");
+      add(call->HasPrimalAttr(release::kBackwardId), "backward");
+      if (NameOf(node) == kWritten) traits += Attribute(node, "writer");
+    } else if (const auto parameter = node->cast<ms::ParameterPtr>()) {
+      add(parameter->has_default(), "weight");
+    }
+    return traits;
+  }
+
+  std::unordered_map<void *, size_t> indexes_;
+};
+
+void Judge(const ms::FuncGraphPtr &graph) {
+  const py::gil_scoped_acquire gil;
+  const Description description(graph);
+  const py::object refusal = judge(description.rows);
+  if (refusal.is_none()) return;
+  const AnfNodePtr &node = description.nodes.at(refusal.attr("node").cast<size_t>());
+  MS_LOG(EXCEPTION) << std::string(py::str(refusal)) << ms::trace::DumpSourceLines(node);
+}
+
+// The frontend's graphs that a piece was cut from. A piece that waits for a Python object is made again as it runs,
+// from the first one.
+ms::FuncGraphSet WholeOf(const ms::FuncGraphPtr &piece) {
+  const auto kernels = piece->cast<ms::KernelGraphPtr>();
+  if (kernels == nullptr) return piece->manager() ? piece->manager()->roots() : ms::FuncGraphSet();
+  for (const auto &[node, front] : kernels->backend_front_anf_map()) {
+    const ms::FuncGraphPtr graph = front->isa<ms::CNode>() ? front->func_graph() : nullptr;
+    if (graph == nullptr || graph == piece) continue;
+    if (ms::FuncGraphSet whole = WholeOf(graph); !whole.empty()) return whole;
+  }
+  return {};
+}
+
 class Pass final : public ms::opt::Pass {
  public:
   using ms::opt::Pass::Pass;
 
-  bool Run(const ms::FuncGraphPtr &graph) override {
-    const ms::FuncGraphManagerPtr manager = graph->manager() ? graph->manager() : ms::Manage(graph);
-    const ms::AnfNodePtrList nodes = ms::TopoSort(graph->get_return(), ms::SuccDeeperSimple);
+  bool Run(const ms::FuncGraphPtr &piece) override {
     ms::AnfNodePtrList marks;
-    std::set<const Op *> marked;
+    const Op *writer = nullptr;
+    const ms::AnfNodePtrList nodes = ms::TopoSort(piece->get_return());
     for (const AnfNodePtr &node : nodes) {
       if (NameOf(node) == kRefused) MS_LOG(EXCEPTION) << Attribute(node, "refusal");
       // Another extension's marks are for its own pass.
-      if (const Op *op = NameOf(node) == kWritten ? Op::WithClass(Attribute(node, "writer")) : nullptr) {
-        marks.push_back(node);
-        marked.insert(op);
-      }
+      if (NameOf(node) == kWritten && Op::WithClass(Attribute(node, "writer"))) marks.push_back(node);
+      const Op *op = Op::WithClass(NameOf(node));
+      if (op != nullptr && op->table().is_enabled && op->table().writes()) writer = op;
     }
-    for (const AnfNodePtr &node : nodes) {
-      if (const Op *op = Op::WithClass(NameOf(node))) Check(*op, node->cast<CNodePtr>(), marked.count(op), manager);
+    const ms::FuncGraphSet wholes = writer ? WholeOf(piece) : ms::FuncGraphSet();
+    if (writer && wholes.empty()) {
+      MS_LOG(EXCEPTION) << "For '" << writer->name() << "', MindSpore does not show the graph in which it writes in "
+                        << "place. Keep code that the graph leaves to Python out of that function.";
     }
-    // ms.grad(ms.jit(f)) differentiates between the two passes.
-    if (name() == WritePassNames().frontend) return true;
+    for (const ms::FuncGraphPtr &whole : wholes) {
+      if (!whole->has_flag(name())) Judge(whole);
+      whole->set_flag(name(), true);
+    }
+    const ms::FuncGraphManagerPtr manager = piece->manager() ? piece->manager() : ms::Manage(piece);
     for (const AnfNodePtr &mark : marks) manager->Replace(mark, InputOf(mark, 0));
     return !marks.empty();
   }
-
- private:
-  static void Check(const Op &op, const CNodePtr &node, bool is_marked, const ms::FuncGraphManagerPtr &manager) {
-    const OpTable &table = op.table();
-    // Once the backend has unfolded a sequence, inputs and arguments no longer pair up. The frontend has checked.
-    if (ms::GetCNodePrimitive(node)->HasAttr(release::kUnfoldedSizes)) return;
-    for (size_t i = 0; i < table.arguments.size(); ++i) {
-      if (!table.arguments[i].is_written) continue;
-      WriteCheck check(op, node, table.arguments[i].name, manager.get());
-      check.Follow(InputOf(node, i));
-      const bool is_followed = table.outputs.size() == 1 && table.outputs[0].overwrites == static_cast<int>(i);
-      if (check.is_differentiated() && !is_followed && !is_marked && HoldsFloats(InputOf(node, i)->abstract())) {
-        check.Refuse("is not the op's only output, so to take gradients call the op's function, not its primitive");
-      }
-    }
-  }
 };
 
-const bool kPassesAreAdded = [] {
-  const PassFactory make = [](const std::string &name) -> ms::opt::PassPtr { return std::make_shared<Pass>(name); };
-  GraphPasses()[WritePassNames().frontend] = GraphPasses()[WritePassNames().backend] = make;
-  return true;
-}();
+// An address makes it this extension's own.
+const std::string kPassName = "opgen_writes_" + std::to_string(reinterpret_cast<uintptr_t>(&judge));
+const PassFactory kAddedPass = GraphPasses()[kPassName] = [](const std::string &name) -> ms::opt::PassPtr {
+  return std::make_shared<Pass>(name);
+};
 
 class WrittenInfer final : public ms::ops::OpFuncImpl {
   using OpFuncImpl::InferShape, OpFuncImpl::InferType;
@@ -180,14 +188,7 @@ class WrittenInfer final : public ms::ops::OpFuncImpl {
 
 }  // namespace graph_writes
 
-const PassNames &WritePassNames() {
-  // An address makes them this extension's own.
-  static const std::string stem = "opgen_writes_" + std::to_string(reinterpret_cast<uintptr_t>(&WritePassNames));
-  static const PassNames names = {stem + "_frontend", stem + "_backend"};
-  return names;
-}
-
-void RegisterWriteMark() {
+const std::string &WatchWrites(pybind11::handle judge) {
   using namespace mindspore;
   static graph_writes::WrittenInfer infer;
   static ops::OpDef def = {
@@ -206,6 +207,8 @@ void RegisterWriteMark() {
       /*is_graph_view=*/false,
   };
   if (ops::GetOpDef(def.name_) == nullptr) ops::AddOpDef(def.name_, &def);
+  graph_writes::judge = judge.inc_ref();
+  return graph_writes::kPassName;
 }
 
 }  // namespace opgen::internal

@@ -3,18 +3,12 @@
 
 #include <string>
 
+#include "opgen/release/runtime.h"
+
 namespace opgen::internal {
 
-// User data of a constant tensor that is written to: the compiler may have folded reads of it.
-inline constexpr char kMayBeFolded[] = "opgen_may_be_folded";
-
-// Among GraphPasses.
-struct PassNames {
-  std::string frontend, backend;
-};
-const PassNames &WritePassNames();
-
-// Defines the op OpgenWritten, unless another extension has.
-void RegisterWriteMark();
+// Has `judge` see each graph in which an op of this extension writes, and gives the name among GraphPasses of the
+// pass that does so. It also defines the op OpgenWritten, unless another extension has.
+const std::string &WatchWrites(pybind11::handle judge);
 
 }  // namespace opgen::internal

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -105,13 +106,27 @@ def _emptied(call: Call) -> Iterator[Call]:
         yield call.on(inputs)
 
 
+def _is_refusal(call: Call, error: Exception) -> bool:
+    """CANN has one kind of failure, so there only the text tells a refusal from a guard's finding."""
+    if isinstance(error, ValueError):
+        return True
+    is_finding = re.search(
+        r"the (kernel|infer function) (divided|crashed|wrote|changed|left|gave) ", str(error)
+    )
+    return (
+        ms.get_context("device_target") != "CPU" and f"For '{call.op.name}'" in str(error) and not is_finding
+    )
+
+
 def check_empty(call: Call) -> bool:
     """An op may refuse an empty input, with opgen::Require."""
     for emptied in _emptied(call):
         try:
             expected = emptied.outcome()
-        except ValueError:
-            continue
+        except (ValueError, RuntimeError) as error:
+            if _is_refusal(call, error):
+                continue
+            raise
         if "jit" not in call.sample.skip:
             emptied.compare(_in_graph(emptied, is_dynamic=False), expected, "ms.jit and eager mode")
     return True

@@ -16,7 +16,7 @@ load("//rules/private/pyboost:runtime.bzl", "runtime_of")
 load("//rules/private/pyboost:selection.bzl", "require_op", "rule_overrides", "select_ops")
 load("//rules/private/pyboost:templates.bzl", "templates_for")
 load(":host_ascend.bzl", "ASCEND_ATTRS", "aclnn_entries", "ascend_soname")
-load(":package.bzl", "PACKAGE_ATTRS", "carried_libraries", "complete_package")
+load(":package.bzl", "PACKAGE_ATTRS", "STARTUP_ATTRS", "carried_libraries", "complete_package")
 load(":visible_headers.bzl", "visible_headers")
 load(":wheel.bzl", "PackageInfo")
 
@@ -217,15 +217,16 @@ def _mindspore_extension_impl(ctx):
 
 mindspore_extension = rule(
     _mindspore_extension_impl,
-    doc = """Builds ops into a Python package for MindSpore 2.10, named after the target.
+    doc = """Builds ops into a Python package for MindSpore 2.8, 2.9 or 2.10, named after the target.
 
 `bazel run` on it starts a Python in which both `mindspore` and the package can be imported, and `<name>.wheel`
 builds a wheel of it. The first use downloads MindSpore, unless `OPGEN_MINDSPORE_PYTHON` names an interpreter that has it.
+`OPGEN_MINDSPORE_RELEASE` picks the release to download.
 
 ```starlark
 mindspore_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = "backward.py")
 ```""",
-    attrs = GENERATOR_ATTRS | HOOK_ATTRS | CLAIM_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | PACKAGE_ATTRS | {
+    attrs = GENERATOR_ATTRS | HOOK_ATTRS | CLAIM_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | PACKAGE_ATTRS | STARTUP_ATTRS | {
         "classes": attr.string_list(
             doc = """The backends, of `ascend`, `gpu` and `cpu`, to compile for. Ops run on the CPU in any case, but on Ascend
 and GPU only if those are listed. With `ascend`, `<name>.host_ascend` runs Python over the [stand-in for CANN](ascend.md).""",

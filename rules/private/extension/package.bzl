@@ -14,6 +14,16 @@ PACKAGE_ATTRS = {
     "_release": attr.label(default = "@opgen_mindspore//:release_file", allow_single_file = True),
 }
 
+# For a rule whose package ends its import with _support/startup.py.
+STARTUP_ATTRS = {
+    "ascend_vendors": attr.label_list(
+        doc = """The files of compiled custom op packages for Ascend, each below a folder `vendors/<name>/`. The package
+carries them, and its import puts them on `ASCEND_CUSTOM_OPP_PATH`.""",
+        allow_files = True,
+    ),
+    "on_import": attr.label(doc = "A Python file that runs at the end of the package's import.", allow_single_file = [".py"]),
+}
+
 # As a DT_RPATH, it also serves the libraries that those libraries need.
 _FIND_CARRIED = ["-Wl,--disable-new-dtags", "-Wl,-rpath,$ORIGIN/_libs"]
 
@@ -42,6 +52,16 @@ def _below_package(file):
     folder = "/".join([part for part in [owner.workspace_name and "../" + owner.workspace_name, owner.package] if part])
     return file.short_path.removeprefix(folder + "/") if folder else file.short_path
 
+def _vendor_files(ctx):
+    files = {}
+    for file in getattr(ctx.files, "ascend_vendors", []):
+        _, found, path = ("/" + file.short_path).rpartition("/vendors/")
+        if not found or "/" not in path or file.is_directory:
+            fail("{} is no file below a folder vendors/<name>/".format(file.short_path), attr = "ascend_vendors")
+        if files.setdefault("vendors/" + path, file) != file:
+            fail("two files would be vendors/" + path, attr = "ascend_vendors")
+    return files
+
 def complete_package(ctx, made, carried, internals):
     """Puts the remaining files into the package's folder.
 
@@ -60,7 +80,8 @@ def complete_package(ctx, made, carried, internals):
 
     links = {_below_package(file): file for file in ctx.files._python_support} | carried.files
     links["_support/internals.py"] = internals
-    links |= {"_backward.py": file for file in ctx.files.backward}
+    links |= {"_backward.py": file for file in ctx.files.backward} | {"_on_import.py": file for file in getattr(ctx.files, "on_import", [])}
+    links |= _vendor_files(ctx)
     own_names = [path.partition("/")[0].removesuffix(".py") for path in files.keys() + links.keys()]
     for file in ctx.files.py_srcs:
         path = _below_package(file).removeprefix(ctx.label.name + "/")

@@ -51,7 +51,7 @@ class Values(unittest.TestCase):
         self.check_every_case(lambda function: function, strided)
 
     def test_under_jit(self):
-        self.check_every_case(ms.jit, ms.Tensor)
+        self.check_every_case(ms.jit, lambda array: ms.Tensor(array).to(ms.get_context("device_target")))
 
     def test_every_op_has_a_case(self):
         classes = {name for name in dir(catalog) if name.startswith("Catalog")}

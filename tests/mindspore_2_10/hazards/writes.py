@@ -82,11 +82,11 @@ class Writes(unittest.TestCase):
 
     def test_state_that_outlives_a_call(self):
         for mode, wrap in MODES.items():
-            for state in (ones(2), ms.Parameter(ones(2), name="state")):
-                function = wrap(closing_over(state))
-                with self.subTest(mode=mode, kind=type(state)):
-                    self.assertEqual([listed(function(ones())) for _ in range(2)], [7, 19])
-                    self.assertEqual(listed(state), [9, 9])
+            state = ms.Parameter(ones(2), name="state")
+            function = wrap(closing_over(state))
+            with self.subTest(mode=mode):
+                self.assertEqual([listed(function(ones())) for _ in range(2)], [7, 19])
+                self.assertEqual(listed(state), [9, 9])
 
 
 def closing_over(state):
@@ -135,7 +135,7 @@ class Gradients(unittest.TestCase):
     def test_through_a_whole_tensor(self):
         def loss(x):
             y = x * 2
-            total = y[0].sum()
+            total = (y * 1.0)[0].sum()
             scale_(y, 3.0)
             return y.sum() + total
 
@@ -165,7 +165,8 @@ class Gradients(unittest.TestCase):
 
     def test_a_buffer_that_no_gradient_passes_through(self):
         for mode, grad in GRADIENT_MODES.items():
-            for buffer in (ops.zeros(2), ms.Parameter(ops.zeros(2), name="buffer", requires_grad=False)):
+            parameter = ms.Parameter(ops.zeros(2), name="buffer", requires_grad=False)
+            for buffer in (parameter, ops.zeros(2)) if mode == "eager" else (parameter,):
                 step = grad(using_buffer(buffer), 0)
                 with self.subTest(mode=mode, kind=type(buffer)):
                     self.assertEqual([listed(step(ones(2) * i)) for i in (1, 2)], [[3, 3], [4, 4]])

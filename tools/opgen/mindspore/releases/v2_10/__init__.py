@@ -7,7 +7,7 @@ from opgen.mindspore.pyboost.options import define_built_in_flags
 from opgen.mindspore.pyboost.release import Release
 from opgen.mindspore.pyboost.target import make_target
 from opgen.mindspore.releases.v2_10.checks import check_job, define_wheel_flag
-from opgen.mindspore.releases.v2_10.package import complete_package
+from opgen.mindspore.releases.v2_10.package import complete_package, define_package_flags
 from opgen.mindspore.releases.v2_10.registration import as_registered
 
 RELEASE = Release(
@@ -30,5 +30,5 @@ TARGET = make_target(
     RELEASE,
     finish=complete_package,
     check=check_job,
-    define_flags=(define_built_in_flags, define_builder_flag, define_wheel_flag),
+    define_flags=(define_built_in_flags, define_builder_flag, define_wheel_flag, define_package_flags),
 )

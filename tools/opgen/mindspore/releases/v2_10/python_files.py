@@ -174,7 +174,7 @@ def check_python_names(ops: Sequence[Op], diagnostics: Diagnostics) -> None:
 
 
 def python_files(
-    renderer: Renderer, ops: Sequence[Op], docs: Mapping[str, Doc], release: str = "2.10.0"
+    renderer: Renderer, ops: Sequence[Op], docs: Mapping[str, Doc], release: str
 ) -> dict[str, str]:
     """Text by path within the package, which cannot be imported beside another `release` of MindSpore."""
     lowered = [_lower(op, docs.get(op.name)) for op in ops]

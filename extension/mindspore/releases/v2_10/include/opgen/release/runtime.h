@@ -1,6 +1,7 @@
 // What the adapter needs of MindSpore 2.10 on any device.
 #pragma once
 
+#include "include/backend/common/kernel_graph/kernel_graph.h"
 #include "include/pynative/utils/pyboost/functions/auto_generate/functions.h"
 #include "include/pynative/utils/pyboost/functions/auto_grad_guard.h"
 #include "include/pynative/utils/pyboost/kernel_mod_cache.h"
@@ -36,8 +37,8 @@ inline constexpr const char *kViewOps[] = {
     "Narrow",    "Reshape",     "Slice", "SelectExt",     "SliceExt",     "Split",   "SplitTensor",
     "Squeeze",   "Transpose",   "View",  "SplitWithSize", "StridedSlice", "Unstack", "TransposeExt"};
 
-// The nodes whose result is their first input, or a part of it.
-inline constexpr const char *kPassingOps[] = {"Depend", "Load", "TensorMove", "TupleGetItem"};
+// The attributes of a node that the compiler has differentiated, and of the nodes of its gradient.
+inline constexpr char kForwardId[] = "unique_id", kBackwardId[] = "forward_unique_id";
 
 // A Python float is an FP32Imm, which may have the whole value beside the rounded one.
 inline mindspore::ValuePtr BoxFloat(double value) {
@@ -49,6 +50,13 @@ inline mindspore::ValuePtr BoxFloat(double value) {
 inline double WholeValue(const mindspore::FP32Imm &boxed) {
   return static_cast<float>(boxed.prim_value()) == boxed.value() && boxed.prim_value() != 0 ? boxed.prim_value()
                                                                                             : boxed.value();
+}
+
+// Null unless the compiler's frontend is inferring.
+inline mindspore::CNodePtr NodeBeingInferred() {
+  mindspore::AnfNodePtr node;
+  if (const auto &provide = mindspore::abstract::AbstractBase::trace_node_provider_) provide(&node);
+  return mindspore::dyn_cast<mindspore::CNode>(node);
 }
 
 inline void WaitForQueuedKernels() { mindspore::runtime::Pipeline::Get().WaitBackend(); }

@@ -1,0 +1,92 @@
+"""The names of MindSpore that its manual does not promise. A package has it in `_support/`."""
+
+import inspect
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+import mindspore
+from mindspore._c_expression import pi_jit_set_context, update_pijit_default_config
+from mindspore.common._grad_function import _Function as Function
+from mindspore.context import _context
+from mindspore.graph import register_custom_pass
+from mindspore.ops._grad_experimental.grad_base import bprop_getters
+from mindspore.ops._primitive_cache import _get_cache_prim as cached_primitive
+from mindspore.ops._utils import arg_handler
+from mindspore.ops.composite.multitype_ops.zeros_like_impl import zeros_like
+from mindspore.ops.functional import is_sequence_shape_unknown, is_sequence_value_unknown
+from mindspore.ops.operations._inner_ops import DynamicBroadcastGradientArgs
+from mindspore.ops.primitive import prim_arg_register
+
+if mindspore.__version__.startswith("2.8."):
+    from mindspore.common._pijit_context import PIJitCaptureContext
+    from mindspore.common.api import _pynative_executor as executor
+    from mindspore.common.jit_context import jit_context
+else:
+    from mindspore.graph._utils.pijit_context import PIJitCaptureContext
+    from mindspore.graph.api import _pynative_executor as executor
+    from mindspore.graph.jit_context import jit_context
+
+__all__ = [
+    "ASCEND_PLUGIN",
+    "BYTECODE_WRAPPER",
+    "IMPLICIT_HANDLERS",
+    "DynamicBroadcastGradientArgs",
+    "Function",
+    "arg_handler",
+    "bprop_getters",
+    "cached_primitive",
+    "executor",
+    "inline_in_bytecode",
+    "is_leaf",
+    "is_sequence_shape_unknown",
+    "is_sequence_value_unknown",
+    "jit_context",
+    "observe_graph_calls",
+    "prim_arg_register",
+    "records_gradients",
+    "register_custom_pass",
+    "switch_device",
+    "zeros_like",
+]
+
+ASCEND_PLUGIN = "libmindspore_ops_ascend.so"
+# The code that calls a function with capture_mode="bytecode".
+BYTECODE_WRAPPER = next(filter(inspect.iscode, PIJitCaptureContext._wrapper.__code__.co_consts))
+IMPLICIT_HANDLERS = arg_handler.hidden_handlers
+
+is_leaf = attrgetter("_is_leaf")
+records_gradients = executor._executor.requires_grad
+switch_device = _context().set_device_target  # ms.set_device works only once.
+
+
+def inline_in_bytecode(module: str, paths: tuple[str, ...]) -> None:
+    """Has capture_mode="bytecode" treat a module as it treats MindSpore.
+
+    It follows a call into the module, where it would break its graph, and starts no graph in those files.
+    """
+    update_pijit_default_config(allowed_inline_modules=[module])
+    pi_jit_set_context(skip_files=paths)
+
+
+def observe_graph_calls(observer: Callable[[str, tuple[Any, ...]], None]) -> None:
+    """Tells it the graph and the arguments, before and after ms.jit runs one.
+
+    Before a graph is compiled, both are empty.
+    """
+    set_phase, run, graph = executor.set_jit_compile_phase, executor.grad_jit, ""
+
+    def observed_set_phase(phase: str) -> None:
+        nonlocal graph
+        graph = phase
+        observer(graph, ())
+        set_phase(phase)
+
+    def observed_run(*arguments: Any) -> Any:
+        running = graph
+        observer(running, arguments)
+        result = run(*arguments)
+        observer(running, arguments)  # While gradients are recorded, the backend compiles in the first run.
+        return result
+
+    executor.set_jit_compile_phase, executor.grad_jit = observed_set_phase, observed_run

@@ -1,0 +1,199 @@
+"""Programs that must work, and others that must be refused for the right reason."""
+
+import contextlib
+import importlib
+import unittest
+
+import mindspore as ms
+import numpy as np
+from mindspore import ops
+from write_ops import add_to, bump_each, exchange, grow, halve_quietly, store
+from write_ops._support.internals import jit_context
+
+DEVICE = ms.get_context("device_target")
+CAPTURES = ("ast", "bytecode") if DEVICE == "CPU" else ("ast",)
+
+
+def forget_failed_trace():
+    """After an error in a traced function, MindSpore goes on tracing."""
+    if jit_context():
+        tracing = importlib.import_module(type(jit_context()).__module__)
+        tracing._using_trace = tracing._trace_jit_context.compiled = False
+        tracing.set_jit_context(None)
+        with contextlib.suppress(RuntimeError):  # It drops the unfinished graph when it meets another.
+            ms.jit(lambda x: x * 2, capture_mode="trace")(ms.Tensor(1.0))
+        tracing._using_trace = False
+        tracing.set_jit_context(None)
+
+
+def tensor(*values):
+    return ms.Tensor(values, ms.float32).to(DEVICE)
+
+
+def caching(keys, values):
+    def step(x):
+        store(keys, x)
+        bump_each((values,))
+        exchange(keys, values)
+        return add_to(keys, x) * 2
+
+    return step
+
+
+def on_arguments():
+    def step(total, x):
+        add_to(total, x)
+        return total * 2
+
+    return step
+
+
+def on_first_item(items, x):
+    add_to(items[0], x)
+    return x * 2
+
+
+def closing_over(state):
+    def step(x):
+        before = state + state
+        add_to(state, x)
+        return before + x
+
+    return step
+
+
+class Works(unittest.TestCase):
+    def test_parameters(self):
+        for mode in CAPTURES:
+            keys, values = (ms.Parameter(tensor(0), name=mode + name, requires_grad=False) for name in "kv")
+            step = ms.jit(caching(keys, values), capture_mode=mode)
+            with self.subTest(mode):
+                self.assertEqual([step(tensor(x)).item() for x in (1, 2, 3)], [4, 8, 16])
+                self.assertEqual((keys.item(), values.item()), (8, 7))
+
+    def test_arguments(self):
+        for mode in CAPTURES:
+            step, total = ms.jit(on_arguments(), capture_mode=mode), tensor(0)
+            with self.subTest(mode):
+                self.assertEqual([step(total, tensor(x)).item() for x in (1, 2, 3)], [2, 6, 12])
+                self.assertEqual(total.item(), 6)
+
+    def test_the_items_of_a_mutable_list(self):
+        total = tensor(0)
+        for _ in range(2):
+            ms.jit(on_first_item)(ms.mutable([total]), tensor(1))
+        self.assertEqual(total.item(), 2)
+
+    def test_an_optimiser_after_a_view_of_its_weight(self):
+        weight = ms.Parameter(tensor(1, 2), name="weight")
+
+        def loss(x):
+            return weight.reshape(2, 1) * x * x
+
+        def step(x):
+            of_x, (of_weight,) = ms.grad(loss, 0, (weight,))(x)
+            add_to(weight, of_weight)
+            return of_x
+
+        self.assertEqual(ms.jit(step)(tensor(3, 4).reshape(2, 1)).tolist(), [[6], [16]])
+        self.assertEqual(weight.tolist(), [10, 18])
+
+    def test_fresh_results_in_a_sequence(self):
+        def bump(x):
+            first, second = ops.zeros(1), x * 2
+            bump_each((first, second))
+            return first + second
+
+        self.assertEqual([ms.jit(bump)(tensor(1)).item() for _ in range(2)], [4, 4])
+
+    def test_equal_results_stay_apart(self):
+        def bump(x):
+            first, second, third = x * 2, x * 2, x * 2
+            add_to(first, x)
+            add_to(second, first)
+            return first * 100 + second * 10 + third
+
+        self.assertEqual(ms.jit(bump)(tensor(1)).item(), 352)
+
+    def test_a_write_that_is_not_differentiated(self):
+        def loss(x):
+            return x * halve_quietly(x + x)
+
+        for gradient in (ms.grad(loss), ms.jit(ms.grad(loss))):
+            self.assertEqual(gradient(tensor(1, 2, 3)).tolist(), [1, 2, 3])
+
+    def test_a_tensor_for_a_float(self):
+        def call(x, rate):
+            return grow(x, rate)
+
+        for function in (call, ms.jit(call)):
+            self.assertAlmostEqual(function(tensor(1), ms.Tensor(2.0)).item(), np.exp(2), places=5)
+
+
+class Refused(unittest.TestCase):
+    def assert_refused(self, reason, function, *arguments):
+        with self.assertRaisesRegex(RuntimeError, f"For 'add_to', 'x' .*{reason}"):
+            print(function(*arguments))
+
+    def test_an_item_of_a_plain_list(self):
+        with self.assertRaisesRegex(RuntimeError, "For 'add_to', "):
+            print(ms.jit(on_first_item)([tensor(0)], tensor(1)))
+
+    def test_a_global_tensor(self):
+        self.assert_refused("is a constant", ms.jit(closing_over(tensor(0))), tensor(1))
+
+    def test_under_a_tracer(self):
+        self.addCleanup(forget_failed_trace)
+        with self.assertRaisesRegex(RuntimeError, "For 'add_to', capture_mode=.trace. would drop"):
+            ms.jit(on_arguments(), capture_mode="trace")(tensor(0), tensor(1))
+
+    @unittest.skipIf(DEVICE == "CPU", "There is no other device.")
+    def test_an_argument_on_another_device(self):
+        step = ms.jit(on_arguments())
+        step(tensor(0), tensor(1))
+        self.assert_refused("is on another device", step, ms.Tensor([0.0]), tensor(1))
+
+    @unittest.skipUnless(DEVICE == "CPU", "The stand-in compares nothing.")
+    def test_an_argument_beside_a_branch(self):
+        def step(total, x):
+            if x > 0:
+                add_to(total, x)
+            return x * 2
+
+        self.assert_refused("copies its arguments", ms.jit(step), tensor(0), tensor(1))
+
+    def test_an_earlier_view(self):
+        def step(x, y):
+            column = x.reshape(2, 1)
+            add_to(x, y)
+            return column * 2
+
+        self.assert_refused("has an earlier view", ms.jit(step), tensor(0, 0), tensor(1, 2))
+
+    def test_a_result_that_the_compiler_merges_with_its_input(self):
+        def of_argument(x, y):
+            return add_to(x + 0, y) * 2
+
+        def of_result(x, y):
+            doubled = x * 2
+            return add_to(doubled + 0, y) + doubled
+
+        for function in (of_argument, of_result):
+            with self.subTest(function.__name__):
+                self.assert_refused("`clone`", ms.jit(function), tensor(1), tensor(1))
+
+    def test_an_output_that_a_backward_reads(self):
+        def loss(x):
+            return add_to(grow(x, 1.0), x) * 1.5
+
+        self.assert_refused("is kept for a gradient", ms.jit(ms.grad(loss)), tensor(1))
+
+    @unittest.skipUnless(DEVICE == "CPU", "On Ascend the view gets its gradient.")
+    def test_a_view_of_a_tensor_without_history(self):
+        def loss(y):
+            base = ops.zeros(2)
+            column = base.view(2, 1)
+            add_to(base, y)
+            return column * 3
+
+        self.assert_refused("has views", ms.grad(loss), tensor(1, 1))
