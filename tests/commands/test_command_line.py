@@ -12,7 +12,19 @@ import pytest
 from harness.paths import ROOT
 from opgen import __version__, targets
 
-COMMANDS = ["generate", "check", "dump", "new", "explain", "docs", "kernel-meta", "fuse", "tune", "cmake-dir"]
+COMMANDS = [
+    "generate",
+    "check",
+    "dump",
+    "new",
+    "explain",
+    "docs",
+    "kernel-meta",
+    "fuse",
+    "tune",
+    "merge-wheels",
+    "cmake-dir",
+]
 ADD = ROOT / "ops/add_op.yaml"
 ASCEND = "mindspore/ops/kernel/ascend/pyboost/auto_generate"
 

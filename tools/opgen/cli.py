@@ -27,6 +27,7 @@ _COMMANDS = {
     "kernel-meta": "opgen.fused_kernels.command:COMMAND",
     "fuse": "opgen.fused_kernels.fuse:COMMAND",
     "tune": "opgen.fused_kernels.tune:COMMAND",
+    "merge-wheels": "opgen.mindspore.commands.merge_wheels:COMMAND",
     "cmake-dir": "opgen.cmake_dir:COMMAND",
 }
 
@@ -94,7 +95,7 @@ def _load(name: str, arguments: Sequence[str]) -> Command:
 
 
 def _overview() -> str:
-    commands = "".join(f"  {name:<12} {_load(name, []).summary}\n" for name in _COMMANDS)
+    commands = "".join(f"  {name:<13} {_load(name, []).summary}\n" for name in _COMMANDS)
     return (
         "usage: opgen COMMAND [FLAG...] [PATH...]\n       opgen --version\n\n"
         f"Turns operator YAML into C++.\n\ncommands:\n{commands}\n"

@@ -14,12 +14,26 @@ PackageInfo = provider(
     },
 )
 
+def declare_wheel(ctx, package, tag):
+    """Declares a wheel's file, under the name that pip expects of what wheel.py writes.
+
+    Args:
+      ctx: The rule context.
+      package: A PackageInfo.
+      tag: Such as `py3-none-any`.
+
+    Returns:
+      A File.
+    """
+    project = "_".join([word for word in package.name.lower().split("_") if word])
+    return ctx.actions.declare_file("{}-{}-{}.whl".format(project, package.version, tag))
+
 def _extension_wheel_impl(ctx):
     package = ctx.attr.extension[PackageInfo]
 
     # The repository gives these as the names of empty files, as analysis cannot read a file.
     tag, release = ctx.file._wheel_tag.basename, ctx.file._release.basename
-    wheel = ctx.actions.declare_file("{}-{}-{}.whl".format(package.name.lower(), package.version, tag))
+    wheel = declare_wheel(ctx, package, tag)
     args = opgen_args(ctx, "mindspore.wheel:WHEEL")
     args.add(wheel, format = "--output=%s")
     args.add(package.name, format = "--package=%s")

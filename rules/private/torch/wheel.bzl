@@ -1,14 +1,14 @@
 """The wheel of a torch_extension. It uses nothing of Python's C interface, so it serves every Python."""
 
 load("//rules/private:actions.bzl", "OPGEN_TOOLCHAIN", "TOOL_ATTRS", "opgen_args", "run_opgen")
-load("//rules/private/extension:wheel.bzl", "PackageInfo")
+load("//rules/private/extension:wheel.bzl", "PackageInfo", "declare_wheel")
 
 visibility("//...")
 
 def _torch_wheel_impl(ctx):
     package = ctx.attr.extension[PackageInfo]
     tag = "py3-none-linux_" + ctx.attr.machine
-    wheel = ctx.actions.declare_file("{}-{}-{}.whl".format(package.name.lower(), package.version, tag))
+    wheel = declare_wheel(ctx, package, tag)
     args = opgen_args(ctx, "mindspore.wheel:WHEEL")
     args.add(wheel, format = "--output=%s")
     args.add_all(["--package=" + package.name, "--package_version=" + package.version, "--tag=" + tag])

@@ -20,6 +20,34 @@ _VERSION = re.compile(
     r"(N!)?N(\.N)*((a|b|rc)N)?(\.postN)?(\.devN)?(\+[a-z\d]+(\.[a-z\d]+)*)?".replace("N", r"(0|[1-9]\d*)")
 )
 
+# PEP 508.
+_NAME = r"[A-Za-z\d]([\w.-]*[A-Za-z\d])?"
+_RELEASE = r"v?(\d+!)?\d+(\.\d+)*"
+_PUBLIC = rf"{_RELEASE}([._-]?(a|b|c|rc|alpha|beta)\d*)?([._-]?post\d*)?([._-]?dev\d*)?"
+_EQUAL = rf"[=!]=\s*({_RELEASE}\.\*|{_PUBLIC}(\+[a-z\d.]+)?)"
+_SPECIFIER = rf"(===\s*[^\s;,)]+|{_EQUAL}|(~=(?=\s*\d+\.\d)|[<>]=?)\s*{_PUBLIC})"
+_SPECIFIERS = rf"{_SPECIFIER}(\s*,\s*{_SPECIFIER})*"
+_OPERAND = (
+    r"""('[^']*'|"[^"]*"|os_name|extra|sys_platform|python_(full_)?version|implementation_(name|version)|"""
+    r"platform_(release|system|version|machine|python_implementation))"
+)
+_COMPARISON = re.compile(rf"{_OPERAND}\s*([<>]=?|[=!~]=|===|\bin\b|\bnot\s+in\b)\s*{_OPERAND}")
+_REQUIREMENT = re.compile(
+    rf"{_NAME}\s*(\[\s*{_NAME}(\s*,\s*{_NAME})*\s*\])?\s*"
+    rf"(@\s*\w[\w+]*://\S+(\s+|$)|{_SPECIFIERS}|\(\s*{_SPECIFIERS}\s*\))?\s*(;(?P<marker>.*))?",
+    re.ASCII,
+)
+
+
+def _is_requirement(text: str) -> bool:
+    match = _REQUIREMENT.fullmatch(" ".join(text.split()))
+    if match is None or match["marker"] is None:
+        return match is not None
+    marker, count = _COMPARISON.sub("?", match["marker"]).replace(" ", ""), 1
+    while count:  # A sound marker folds to one truth value.
+        marker, count = re.subn(r"\(\?\)|\?(and|or)\?", "?", marker)
+    return marker == "?"
+
 
 def _headers(fields: Iterable[tuple[str, str]]) -> bytes:
     return "".join(f"{name}: {' '.join(value.split())}\n" for name, value in fields).encode()
@@ -41,9 +69,15 @@ def wheel(package: str, version: str, tag: str, requires: Sequence[str], files: 
         raise UsageError(
             f"'{version}' cannot be the version of a wheel; write it like 1.0, 1.0rc1 or 1.0+cpu"
         )
-    info = f"{package.lower()}-{version}.dist-info"
+    for requirement in requires:
+        if not _is_requirement(requirement):
+            raise UsageError(f"'{requirement}' cannot be a requirement of a wheel; write it like scipy>=1.10")
+    project = re.sub("_+", "_", package.lower()).strip("_")  # pip takes no other underscores.
+    if not project:
+        raise UsageError(f"'{package}' cannot name a wheel, as it has no letter or digit")
+    info = f"{project}-{version}.dist-info"
     python = ">=3.10" if tag.startswith("py3-") else f"=={tag[2]}.{tag.partition('-')[0][3:]}.*"
-    metadata = {"Metadata-Version": "2.1", "Name": package, "Version": version, "Requires-Python": python}
+    metadata = {"Metadata-Version": "2.1", "Name": project, "Version": version, "Requires-Python": python}
     layout = {"Wheel-Version": "1.0", "Generator": "rules_opgen", "Root-Is-Purelib": "false", "Tag": tag}
     members = {f"{package}/{path}": files[path] for path in sorted(files)}
     members[f"{info}/METADATA"] = _headers([*metadata.items(), *(("Requires-Dist", it) for it in requires)])
