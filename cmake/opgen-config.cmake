@@ -23,5 +23,6 @@ if(NOT _opgen_status EQUAL 0)
 endif()
 
 include("${_opgen_folder}/opgen-library.cmake")
+include("${_opgen_folder}/opgen-extension.cmake")
 unset(_opgen_folder)
 unset(_opgen_status)

@@ -16,6 +16,7 @@ PACKAGED = [
     "cmake",
     "runtime",
     "kernel",
+    "extension",
 ]
 
 
