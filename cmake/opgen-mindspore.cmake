@@ -4,6 +4,7 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.21...3.31)
 
 function(_opgen_mindspore_extension name root out package)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
   set(adapter "${root}/extension/mindspore")
   execute_process(
     COMMAND "${Python_EXECUTABLE}" "${adapter}/releases/installed.py"

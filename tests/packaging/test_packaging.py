@@ -14,7 +14,7 @@ DATA = [
     "kernel/include/**/*",
     "kernel/*.cc",
     "kernel/*.h",
-    *(f"extension/mindspore/**/*.{suffix}" for suffix in ("cc", "h", "lds", "py")),
+    *(f"extension/**/*.{suffix}" for suffix in ("cc", "h", "lds", "py")),
 ]
 
 

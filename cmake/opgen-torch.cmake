@@ -1,0 +1,42 @@
+# PyTorch's part of opgen_add_extension. Building needs neither PyTorch nor Python's headers.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.21...3.31)
+
+function(_opgen_torch_extension name root out package)
+  set(adapter "${root}/extension/torch")
+  foreach(backend IN LISTS arg_CLASSES)
+    if(NOT backend MATCHES "^(ascend|cpu)$")
+      message(FATAL_ERROR "opgen_add_extension(${name}): PyTorch extensions run on cpu and ascend, and not on '${backend}'")
+    endif()
+  endforeach()
+  _opgen_generate(files "${out}" --target=torch ${arg_GENERATE})
+  list(FILTER files INCLUDE REGEX "\\.cc$")
+  list(TRANSFORM files PREPEND "${out}/")
+  target_sources(${name} PRIVATE ${files})
+  target_include_directories(${name} PUBLIC "${out}/include")
+  target_include_directories(${name} SYSTEM PUBLIC "${root}/kernel/include" "${adapter}/include")
+
+  _opgen_torch_adapter("${root}" support)
+  _opgen_add_module(${name} native "${package}" ${name} opgen_torch_support)
+  if("ascend" IN_LIST arg_CLASSES)
+    _opgen_torch_adapter("${root}" ascend)
+    target_link_libraries(${name}_native PRIVATE opgen_torch_ascend ${CMAKE_DL_LIBS})
+    target_link_options(${name}_native PRIVATE "LINKER:-soname,libopgen_ascend_${name}.so")
+  endif()
+
+  _opgen_copy("${out}/python/${name}" "*" "${package}")
+  _opgen_copy("${adapter}/_support" "*.py" "${package}/_support")
+  _opgen_copy("${adapter}/testing" "*.py" "${package}/testing")
+  configure_file("${adapter}/internals.py" "${package}/_support/internals.py" COPYONLY)
+endfunction()
+
+# Compiled once for all extensions, and optimised in every configuration, as each call of each op passes through it.
+function(_opgen_torch_adapter root part)
+  if(NOT TARGET opgen_torch_${part})
+    add_library(opgen_torch_${part} OBJECT "${root}/extension/torch/${part}.cc")
+    _opgen_for_extension(opgen_torch_${part})
+    target_compile_options(opgen_torch_${part} PRIVATE -O1 -g0)
+    target_include_directories(opgen_torch_${part} PRIVATE "${root}" "${root}/kernel/include" "${root}/extension/torch/include")
+  endif()
+endfunction()
