@@ -14,7 +14,7 @@ PACKAGE_ATTRS = {
     "_release": attr.label(default = "@opgen_mindspore//:release_file", allow_single_file = True),
 }
 
-# For a rule whose package ends its import with _support/startup.py.
+# For a rule whose package acts on these at the end of its import.
 STARTUP_ATTRS = {
     "ascend_vendors": attr.label_list(
         doc = """The files of compiled custom op packages for Ascend, each below a folder `vendors/<name>/`. The package

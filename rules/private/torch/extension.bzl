@@ -7,7 +7,7 @@ load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "comp
 load("//rules/private:providers.bzl", "LibrariesInfo", "OpInfo")
 load("//rules/private:sharding.bzl", "SHARDING_ATTRS", "shard_count")
 load("//rules/private/extension:host_ascend.bzl", "ASCEND_ATTRS", "aclnn_entries", "ascend_soname")
-load("//rules/private/extension:package.bzl", "PACKAGE_ATTRS", "carried_libraries", "complete_package")
+load("//rules/private/extension:package.bzl", "PACKAGE_ATTRS", "STARTUP_ATTRS", "carried_libraries", "complete_package")
 load("//rules/private/extension:visible_headers.bzl", "visible_headers")
 load("//rules/private/extension:wheel.bzl", "PackageInfo")
 load("//rules/private/pyboost:aggregate.bzl", "check_ops", "read_all_ops")
@@ -148,7 +148,7 @@ builds a wheel of it. Building needs no PyTorch, and downloads none.
 ```starlark
 torch_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = "backward.py")
 ```""",
-    attrs = GENERATOR_ATTRS | HOOK_ATTRS | SHARDING_ATTRS | CC_ATTRS | PACKAGE_ATTRS | {
+    attrs = GENERATOR_ATTRS | HOOK_ATTRS | SHARDING_ATTRS | CC_ATTRS | PACKAGE_ATTRS | STARTUP_ATTRS | {
         "classes": attr.string_list(
             doc = """With `ascend`, the ops also take `npu` tensors, and `<name>.host_ascend` runs Python over the
 [stand-in for CANN](ascend.md). They run on the CPU in any case.""",
