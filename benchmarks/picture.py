@@ -1,4 +1,4 @@
-"""Draws the README's picture from two execution logs: all actions of the main job, and those that one edit runs."""
+"""Draws all actions of the main job, and those that one edit runs, from two execution logs."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.21...3.31)
 
 function(opgen_add_library name)
-  set(file_flags ACLNN_CONFIG NATIVE_FUNCTIONS ONLY_FROM TEMPLATE)
+  set(file_flags ACLNN_CONFIG ACLNN_HEADERS NATIVE_FUNCTIONS ONLY_FROM TEMPLATE)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TARGET;RUNTIME;MODULE" "YAML;SOURCES;BACKENDS;OPTIONS;${file_flags}")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "opgen_add_library(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")

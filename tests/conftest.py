@@ -4,6 +4,7 @@ from harness.paths import CORPUS
 from opgen import cli
 
 _SLOWEST = "mindspore_2_10"
+_FIRST = ("e2e", _SLOWEST, "pytorch", "incremental")  # So that quick folders fill the end.
 
 
 def pytest_addoption(parser):
@@ -16,7 +17,8 @@ def pytest_collection_modifyitems(config, items):
         # The tests of a folder share costly fixtures, so one process runs them all, but for the slowest's.
         folder = item.path.parent.name
         item.add_marker(pytest.mark.xdist_group(item.path.stem if folder == _SLOWEST else folder))
-    items.sort(key=lambda item: item.path.parent.name not in (_SLOWEST, "e2e", "incremental"))
+    order = {folder: place for place, folder in enumerate(_FIRST)}
+    items.sort(key=lambda item: order.get(item.path.parent.name, len(order)))
     if not config.getoption("--full"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("full")])
         items[:] = [item for item in items if not item.get_closest_marker("full")]

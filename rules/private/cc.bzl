@@ -263,3 +263,8 @@ def archive(settings, name, objects, linking_contexts, alwayslink):
         linking_context = cc_common.create_linking_context(linker_inputs = inputs),
         files = [library.static_library or library.pic_static_library for library in libraries],
     )
+
+def kernel_optimisation(ctx, settings):
+    """Kernels are worth optimising in Bazel's default mode too, unless the user has chosen a level."""
+    is_chosen = any([option.startswith("-O") for option in settings.command_line_options + settings.copts])
+    return ["-O2"] if ctx.var["COMPILATION_MODE"] == "fastbuild" and not is_chosen else []

@@ -3,7 +3,7 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rules/private:actions.bzl", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS")
-load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit", "coverage_info")
+load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit", "coverage_info", "kernel_optimisation")
 load("//rules/private:providers.bzl", "LibrariesInfo", "OpInfo")
 load("//rules/private:sharding.bzl", "SHARDING_ATTRS", "shard_count")
 load("//rules/private/pyboost:aggregate.bzl", "aggregate", "check_ops", "read_all_ops")
@@ -44,11 +44,6 @@ def _naming_flags(ctx, ops):
     replaced = [name for name in ctx.attr.replaces if name in ops]
     return (["--prefix=" + ctx.attr.prefix] if ctx.attr.prefix else []) + (["--replaces=" + ",".join(replaced)] if replaced else [])
 
-def _optimisation(ctx, settings):
-    """Kernels are worth optimising in Bazel's default mode too, unless the user has chosen a level."""
-    is_chosen = any([option.startswith("-O") for option in settings.command_line_options + settings.copts])
-    return ["-O2"] if ctx.var["COMPILATION_MODE"] == "fastbuild" and not is_chosen else []
-
 def _python_files(ctx, selection):
     names = [file["path"].rpartition("/")[2] for file in selection.release.python_files.values()]
     outputs = [ctx.actions.declare_file(ctx.label.name + "/" + name) for name in names]
@@ -84,7 +79,7 @@ def _compile_sources(ctx, build):
             "{}/{}".format(ctx.label.name, source.short_path.removeprefix("../").removesuffix("." + source.extension)),
             source,
             [visible, own] + build.contexts,
-            _optimisation(ctx, build.settings) + build.copts,
+            kernel_optimisation(ctx, build.settings) + build.copts,
         )
         for source, visible in zip(sources, visible_headers(ctx, sources, own_headers + nearby, generated))
     ]
@@ -105,7 +100,7 @@ def _compile(ctx, build, backends, hooks):
         selection = build.selection,
         folder = build.folder,
         contexts = build.contexts,
-        copts = _optimisation(ctx, build.settings) + build.copts,
+        copts = kernel_optimisation(ctx, build.settings) + build.copts,
         precompiled = {},
     )
 

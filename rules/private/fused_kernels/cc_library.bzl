@@ -3,7 +3,7 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rules/private:actions.bzl", "DIAGNOSTIC_ATTRS", "OPGEN_TOOLCHAIN", "TEMPLATE_ATTRS", "TOOL_ATTRS", "add_diagnostic_flags", "add_templates", "opgen_args", "run_opgen")
-load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit", "output_folder", "public_context")
+load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "archive", "cc_settings", "compile_unit", "kernel_optimisation", "output_folder", "public_context")
 
 visibility("//...")
 
@@ -37,11 +37,6 @@ def _threads(ctx):
     flags = cc_common.create_linker_input(owner = ctx.label, user_link_flags = depset(["-pthread"]))
     return cc_common.create_linking_context(linker_inputs = depset([flags]))
 
-def _optimisation(ctx, settings):
-    """Kernels are worth optimising in Bazel's default mode too, unless the user has chosen a level."""
-    is_chosen = any([option.startswith("-O") for option in settings.command_line_options + settings.copts])
-    return ["-O2"] if ctx.var["COMPILATION_MODE"] == "fastbuild" and not is_chosen else []
-
 def _fused_kernel_cc_library_impl(ctx):
     settings, support = cc_settings(ctx), _support(ctx)
     sources, headers, objects = [], [], []
@@ -50,7 +45,7 @@ def _fused_kernel_cc_library_impl(ctx):
         _generate(ctx, "KERNEL", [description], [source, header], ctx.files.tuning, mnemonic = "OpgenFusedSource", progress_message = "Generating %{output}")
         sources.append(source)
         headers.append(header)
-        objects.append(compile_unit(settings, ctx.label.name, source, [support], _optimisation(ctx, settings)))
+        objects.append(compile_unit(settings, ctx.label.name, source, [support], kernel_optimisation(ctx, settings)))
 
     threads = _threads(ctx)
     archived = archive(settings, ctx.label.name, objects, [threads], False)
