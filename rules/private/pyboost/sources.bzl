@@ -16,7 +16,7 @@ def _python(ctx, selection):
     read_all_ops(
         ctx,
         selection,
-        "mindspore.releases.v2_4.actions:PYTHON",
+        selection.release.actions + ":PYTHON",
         templates = templates_for(ctx, selection.release, "python", rule_overrides(ctx)),
         docs = depset(transitive = [ops[OpInfo].transitive_docs for ops in ctx.attr.ops]),
         outputs = outputs,
