@@ -34,8 +34,8 @@ inline constexpr char kUnfoldedSizes[] = "dyn_input_sizes";
 // The nodes that give a view eagerly, though their OpDefs do not say so.
 inline constexpr const char *kViewOps[] = {
     "AsStrided", "BroadcastTo", "Chunk", "Diagonal",      "ExpandDims",   "Flatten", "FlattenExt",
-    "Narrow",    "Reshape",     "Slice", "SelectExt",     "SliceExt",     "Split",   "SplitTensor",
-    "Squeeze",   "Transpose",   "View",  "SplitWithSize", "StridedSlice", "Unstack", "TransposeExt"};
+    "Narrow",    "Reshape",     "Slice", "SelectExtView", "SliceExt",     "Split",   "SplitTensor",
+    "Squeeze",   "Transpose",   "View",  "SplitWithSize", "StridedSlice", "Unstack", "TransposeExtView"};
 
 // The attributes of a node that the compiler has differentiated, and of the nodes of its gradient.
 inline constexpr char kForwardId[] = "unique_id", kBackwardId[] = "forward_unique_id";
