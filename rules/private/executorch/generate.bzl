@@ -91,7 +91,8 @@ def generate_library(ctx):
     )
     args = _index_args(ctx, "GENERATE", files.header)
     args.add(ctx.label, format = "--label=%s")
-    args.add(ctx.attr.register_function, format = "--register_function=%s")
+    if ctx.attr.register_function:
+        args.add(ctx.attr.register_function, format = "--register_function=%s")
     args.add("--exception_boundary" if ctx.attr.exception_boundary else "--noexception_boundary")
     args.add("--")
     for src in srcs:
