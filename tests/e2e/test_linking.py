@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.full
+
 FILES = Path(__file__).with_name("linking")
 
 CLASHES = {

@@ -39,6 +39,7 @@ def test_another_checkout_output_base_and_user_run_nothing(checkout, elsewhere, 
     assert not list(elsewhere.output_base.glob("execroot/*/bazel-out/*/bin/runtime/*/*.precompiled.h.*"))
 
 
+@pytest.mark.full
 def test_a_checkout_that_has_built_without_the_cache_still_shares_compiles(checkout, elsewhere, tmp_path):
     target, cache = "//offline:ascend", f"--disk_cache={tmp_path}"
     write_small_package(checkout, "offline", ["cos"])
