@@ -74,6 +74,7 @@ def project(examples, name, generator):
 
 def test_the_page_shows_the_examples():
     blocks = re.findall(r"(?s)```cmake\n(.*?)```", (ROOT / PAGE).read_text())
+    blocks = [block for block in blocks if "opgen_add_library" in block]  # test_with_pip.py builds the other.
     for block, name in zip(blocks, ["mindspore", "executorch"], strict=True):
         assert (EXAMPLES / name / "CMakeLists.txt").read_text().endswith(block)
 
