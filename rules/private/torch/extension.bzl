@@ -3,7 +3,7 @@
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//rules/private:actions.bzl", "OPGEN_TOOLCHAIN")
-load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit", "coverage_info")
+load("//rules/private:cc.bzl", "CC_ATTRS", "CC_TOOLCHAINS", "cc_settings", "compile_unit", "coverage_info", "kernel_optimisation")
 load("//rules/private:providers.bzl", "LibrariesInfo", "OpInfo")
 load("//rules/private:sharding.bzl", "SHARDING_ATTRS", "shard_count")
 load("//rules/private/extension:host_ascend.bzl", "ASCEND_ATTRS", "aclnn_entries", "ascend_soname")
@@ -97,7 +97,6 @@ def _torch_extension_impl(ctx):
 
     settings = cc_settings(ctx)
     users = [hook.cc_info for hook in hooks] + [dep[CcInfo] for dep in ctx.attr.deps]
-    has_level = any([option.startswith("-O") for option in settings.command_line_options + settings.copts])
     build = BuildInfo(
         settings = settings,
         selection = selection,
@@ -106,7 +105,7 @@ def _torch_extension_impl(ctx):
         # An op that does not suit gets its located error before the compiler has anything to say of it.
         contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps + [ctx.attr._support]] +
                    [cc_common.create_compilation_context(headers = depset([checked]))],
-        copts = ["-fPIC", "-fvisibility=hidden"] + (["-O2"] if ctx.var["COMPILATION_MODE"] == "fastbuild" and not has_level else []),
+        copts = ["-fPIC", "-fvisibility=hidden"] + kernel_optimisation(ctx, settings),
         precompiled = {},
     )
     objects = compile_layer(ctx, build, _RELEASE.layers["common"], ops.values()) + _compile_sources(ctx, build)
