@@ -1,4 +1,4 @@
-// All of the adapter that serves any device, as one unit: MindSpore's headers are most of the cost of compiling it.
+// The core and all of the adapter that serves any device, as one unit: headers are most of the cost of compiling it.
 #include "opgen/release/constants.h"
 
 #include "extension/mindspore/definition/op.cc"
@@ -9,3 +9,9 @@
 #include "extension/mindspore/graph/passes.cc"
 #include "extension/mindspore/graph/writes.cc"
 #include "extension/mindspore/thread_pool.cc"
+#include "kernel/aliases.cc"
+#include "kernel/call.cc"
+#include "kernel/forecast.cc"
+#include "kernel/guards.cc"
+#include "kernel/strides.cc"
+#include "kernel/symbolic_run.cc"

@@ -1,4 +1,6 @@
 // Runs opgen::ParallelFor on the threads that MindSpore's own CPU kernels use.
+#include "extension/mindspore/thread_pool.h"
+
 #include <dlfcn.h>
 
 #include <algorithm>
@@ -6,12 +8,9 @@
 #include <mutex>
 
 #include "opgen/kernel.h"
-#include "opgen/release/runtime.h"
 
 namespace opgen::internal {
-namespace {
 
-// It starts the pool if need be.
 mindspore::ThreadPool *KernelPool() {
   static const auto get = reinterpret_cast<mindspore::ActorThreadPool *(*)()>(
       dlsym(dlopen(release::kCpuPlugin, RTLD_LAZY | RTLD_NOLOAD), release::kThreadPoolSymbol));
@@ -19,6 +18,8 @@ mindspore::ThreadPool *KernelPool() {
     throw std::runtime_error("MindSpore has not loaded its CPU kernels, whose threads ParallelFor uses");
   return get();
 }
+
+namespace {
 
 void RunOnKernelPool(int64_t count, int64_t grain, RangeFunction function, const void *body) {
   static thread_local bool is_nested = false;  // A worker that waited for the pool would wait for itself.

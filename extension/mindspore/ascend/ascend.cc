@@ -2,6 +2,8 @@
 #include "extension/mindspore/ascend/eager_launch.cc"
 #include "extension/mindspore/ascend/graph_launch.cc"
 #include "extension/mindspore/ascend/sequence_pass.cc"
+#include "kernel/aclnn.cc"
+#include "kernel/aclnn_call.cc"
 #include "opgen/internal/ascend_exports.h"
 
 namespace opgen::internal {

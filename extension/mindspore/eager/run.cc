@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "extension/mindspore/eager/arguments.h"
+#include "extension/mindspore/eager/profiled_span.h"
 #include "kernel/aliases.h"
 #include "kernel/strides.h"
 #include "opgen/internal/aclnn.h"
@@ -59,6 +60,7 @@ class KernelCall {
     for (size_t i = 0; i < outputs_.size(); ++i) {
       if (table_.overwritten_by(i) < 0) EagerArguments::FindStorage(*outputs_[i], &results_[i]);
     }
+    const ProfiledSpan span(table_.class_name);
     Raising(table_, [&] { Launch(table_, std::move(inputs_.arguments), results_); });
   }
 
