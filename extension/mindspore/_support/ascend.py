@@ -13,10 +13,10 @@ from .release import FOLDER, LIBRARY_SUFFIX
 def library() -> Path:
     """The Ascend library has all that the other has, and needs MindSpore's Ascend plugin besides."""
     with_ascend = FOLDER / f"_native_ascend{LIBRARY_SUFFIX}"
-    return with_ascend if with_ascend.exists() and has_plugin() else FOLDER / f"_native{LIBRARY_SUFFIX}"
+    return with_ascend if with_ascend.exists() and _has_plugin() else FOLDER / f"_native{LIBRARY_SUFFIX}"
 
 
-def has_plugin() -> bool:
+def _has_plugin() -> bool:
     try:
         ctypes.CDLL(ASCEND_PLUGIN, os.RTLD_NOLOAD)
     except OSError:

@@ -18,37 +18,16 @@ from typing import Any
 import mindspore as ms
 from mindspore import ops
 
-from . import ascend, native
+from . import native
 from .arguments import Op
 from .backwards import DIFFERENTIABLE_DTYPES, lost_write
 from .dataflow import Dataflow
 from .internals import BYTECODE_WRAPPER, bprop_getters, observe_graph_calls, register_custom_pass, zeros_like
-from .nesting import flatten
 from .write_rules import Refusal, check_writes
-
-
-class _WrittenArguments:
-    """A graph works on a copy of an argument that is on another device, and only each call can tell."""
-
-    def __init__(self) -> None:
-        self.just_compiled: dict[int, str] = {}  # From `check_writes`.
-        self._by_graph: dict[str, dict[int, str]] = {}
-
-    def observe(self, graph: str, arguments: tuple[Any, ...]) -> None:
-        if graph and self.just_compiled:
-            self._by_graph[graph] = self.just_compiled
-        self.just_compiled = {}
-        for position, start in self._by_graph.get(graph, {}).items():
-            tensors: list[ms.Tensor] = []
-            flatten(arguments[position : position + 1], tensors)
-            if any(not tensor.device.startswith(ms.get_context("device_target")) for tensor in tensors):
-                raise RuntimeError(
-                    f"{start} is on another device, so the graph would write to a copy. Move it with `to`."
-                )
-
+from .written_arguments import WrittenArguments
 
 _writers: dict[str, Op] = {}  # By their class names.
-_arguments = _WrittenArguments()
+_arguments = WrittenArguments()
 
 
 def watch(op: Op) -> None:
@@ -56,8 +35,7 @@ def watch(op: Op) -> None:
     if not _writers:
         if not register_custom_pass(native.opgen.watch_writes(_judge), native.LIBRARY, "all"):
             raise ImportError(f"MindSpore refused the graph pass that checks the writes of {native.PACKAGE}.")
-        if ascend.has_plugin():
-            observe_graph_calls(_arguments.observe)
+        observe_graph_calls(_arguments.observe)
     _writers[op.class_name] = op
 
 

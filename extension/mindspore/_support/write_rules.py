@@ -160,11 +160,21 @@ class _Write:
             yield _IS_SAVED if flow.has(reader, "backward") else _IS_READ_UNORDERED
 
 
-def check_writes(flow: Dataflow, ops: Mapping[str, Op], is_bytecode: bool) -> dict[int, str]:
-    """Raises a Refusal, or gives the positions of the written arguments, each with the start of an error.
+class ArgumentUses(NamedTuple):
+    """What a graph does with its arguments, by their positions."""
 
-    `ops` are by their class names.
-    """
+    written: dict[int, str]  # With the start of an error.
+    read_at_any_time: list[int]  # The others, but for those that only ops that write read.
+
+
+def _is_read_at_any_time(flow: Dataflow, node: int, ops: Mapping[str, Op]) -> bool:
+    values = closure([Value(node)], flow.sinks)
+    readers = (flow.nodes[reader].name for value in values for reader in flow.readers(value.node))
+    return any(name not in ops and name not in _SEE_NO_VALUES for name in readers)
+
+
+def check_writes(flow: Dataflow, ops: Mapping[str, Op], is_bytecode: bool) -> ArgumentUses:
+    """Raises a Refusal, or gives what each call must still check. `ops` are by their class names."""
     written: dict[int, str] = {}
     for index, node in enumerate(flow.nodes):
         op = ops.get(node.name)
@@ -175,4 +185,8 @@ def check_writes(flow: Dataflow, ops: Mapping[str, Op], is_bytecode: bool) -> di
                 for fault in write.faults():
                     raise Refusal(f"{start} {fault}.", index)
                 written |= {origin.node: start for origin in write.origins}
-    return {position: written[node] for position, node in enumerate(flow.arguments) if node in written}
+    numbered = list(enumerate(flow.arguments))
+    return ArgumentUses(
+        {position: written[node] for position, node in numbered if node in written},
+        [i for i, node in numbered if node not in written and _is_read_at_any_time(flow, node, ops)],
+    )

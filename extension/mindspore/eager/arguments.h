@@ -20,6 +20,18 @@ class EagerArguments {
     ForEachTensor(table_.arguments, arguments, [&](auto &, Argument &argument) { FindStorage(**next++, &argument); });
   }
 
+  static const void *OwnerOf(const mindspore::tensor::Tensor &tensor) {
+    const void *address = tensor.device_address().get();
+    return address ? address : &tensor;
+  }
+
+  static Argument Unallocated(const mindspore::tensor::Tensor &tensor) {
+    Argument argument = Argument::Tensor(DTypeFromId(tensor.data_type()), tensor.shape());
+    ReadLayout(tensor, &argument);
+    argument.owner = OwnerOf(tensor);
+    return argument;
+  }
+
   static void FindStorage(const mindspore::tensor::Tensor &tensor, Argument *argument) {
     ReadLayout(tensor, argument);
     argument->owner = nullptr;
@@ -38,12 +50,8 @@ class EagerArguments {
 
   Argument Read(const mindspore::ValuePtr &value) {
     if (auto tensor = value->cast<mindspore::tensor::TensorPtr>()) {
-      Argument argument = Argument::Tensor(DTypeFromId(tensor->data_type()), tensor->shape());
-      ReadLayout(*tensor, &argument);
-      const void *address = tensor->device_address().get();
-      argument.owner = address ? address : tensor.get();
       tensors.push_back(std::move(tensor));
-      return argument;
+      return Unallocated(*tensors.back());
     }
     if (const auto *sequence = value->cast_ptr<mindspore::ValueSequence>()) {
       Arguments items;

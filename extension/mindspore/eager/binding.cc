@@ -178,6 +178,18 @@ PyObject *HasViews(PyObject *, PyObject *object) {
   });
 }
 
+Tensors TensorsIn(py::handle list) {
+  Tensors tensors;
+  for (const py::handle item : list) tensors.push_back(ms::tensor::ConvertPyObjectToTensor(item.ptr()));
+  return tensors;
+}
+
+PyObject *Overlap(PyObject *, PyObject *arguments) {
+  PyObject *written = nullptr, *read = nullptr;
+  if (!PyArg_ParseTuple(arguments, "OO", &written, &read)) return nullptr;
+  return Translating([=] { return py::bool_(WritesOverlap(TensorsIn(written), TensorsIn(read))); });
+}
+
 PyObject *ForgetHistory(PyObject *, PyObject *object) {
   return Translating([object] {
     ms::tensor::ConvertPyObjectToTensor(object)->set_auto_grad_meta_data(nullptr);
@@ -199,6 +211,7 @@ PyMODINIT_FUNC PyInit__opgen() {
       {"guard_kernels", opgen::internal::SetGuards, METH_VARARGS, nullptr},
       {"is_view", opgen::internal::IsView, METH_O, nullptr},
       {"has_views", opgen::internal::HasViews, METH_O, nullptr},
+      {"writes_overlap", opgen::internal::Overlap, METH_VARARGS, nullptr},
       {"forget_history", opgen::internal::ForgetHistory, METH_O, nullptr},
       {},
   };

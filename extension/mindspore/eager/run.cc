@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <unordered_set>
 #include <utility>
 
 #include "extension/mindspore/eager/arguments.h"
@@ -187,6 +188,25 @@ Tensors RunTable(const OpTable &table, DeviceType device, const ms::ValuePtrList
   }
   MS_LOG(EXCEPTION) << "For '" << table.name << "', the extension has no implementation for "
                     << ms::device::GetDeviceNameByType(device) << ". See the op's `dispatch` and the rule's `classes`.";
+}
+
+bool WritesOverlap(const Tensors &written, const Tensors &read) {
+  constexpr Type kTensors = {Element::kTensor, Container::kTuple};
+  static constexpr ArgumentRow kRows[] = {{"", kTensors, {}, "", false, false, /*is_written=*/true, {}, -1},
+                                          {"", kTensors, {}, "", false, false, /*is_written=*/false, {}, -1}};
+  Arguments targets, others;
+  std::unordered_set<const void *> owners;
+  for (const TensorPtr &tensor : written)
+    owners.insert(targets.emplace_back(EagerArguments::Unallocated(*tensor)).owner);
+  for (const TensorPtr &tensor : read) {  // An unrelated one may have a dtype that the core lacks.
+    if (owners.count(EagerArguments::OwnerOf(*tensor)) != 0) others.push_back(EagerArguments::Unallocated(*tensor));
+  }
+  try {
+    return !InputsToCopy(kRows, {Argument::Sequence(std::move(targets)), Argument::Sequence(std::move(others))})
+                .empty();
+  } catch (const std::runtime_error &) {
+    return true;
+  }
 }
 
 Tensors RunEagerly(const Op &op, const ms::ValuePtrList &values) {

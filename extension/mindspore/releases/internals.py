@@ -6,7 +6,12 @@ from operator import attrgetter
 from typing import Any
 
 import mindspore
-from mindspore._c_expression import pi_jit_set_context, update_pijit_default_config
+from mindspore._c_expression import (
+    GraphExecutor_,
+    JitExecutor_,
+    pi_jit_set_context,
+    update_pijit_default_config,
+)
 from mindspore.common._grad_function import _Function as Function
 from mindspore.context import _context
 from mindspore.graph import register_custom_pass
@@ -20,10 +25,12 @@ from mindspore.ops.primitive import prim_arg_register
 
 if mindspore.__version__.startswith("2.8."):
     from mindspore.common._pijit_context import PIJitCaptureContext
+    from mindspore.common.api import _cell_graph_executor as cell_executor
     from mindspore.common.api import _pynative_executor as executor
     from mindspore.common.jit_context import jit_context
 else:
     from mindspore.graph._utils.pijit_context import PIJitCaptureContext
+    from mindspore.graph.api import _cell_graph_executor as cell_executor
     from mindspore.graph.api import _pynative_executor as executor
     from mindspore.graph.jit_context import jit_context
 
@@ -70,23 +77,43 @@ def inline_in_bytecode(module: str, paths: tuple[str, ...]) -> None:
 
 
 def observe_graph_calls(observer: Callable[[str, tuple[Any, ...]], None]) -> None:
-    """Tells it the graph and the arguments, before and after ms.jit runs one.
+    """Tells it a graph once that is compiled, and the graph with its arguments around each run.
 
     Before a graph is compiled, both are empty.
     """
-    set_phase, run, graph = executor.set_jit_compile_phase, executor.grad_jit, ""
+    set_phase, run_function, compile_cell = (
+        executor.set_jit_compile_phase,
+        executor.grad_jit,
+        cell_executor.compile,
+    )
+    function_graph = ""
 
-    def observed_set_phase(phase: str) -> None:
-        nonlocal graph
-        graph = phase
-        observer(graph, ())
-        set_phase(phase)
-
-    def observed_run(*arguments: Any) -> Any:
-        running = graph
-        observer(running, arguments)
-        result = run(*arguments)
-        observer(running, arguments)  # While gradients are recorded, the backend compiles in the first run.
+    def observed(graph: str, arguments: tuple[Any, ...], run: Callable[[], Any]) -> Any:
+        observer(graph, arguments)
+        result = run()
+        observer(graph, arguments)  # While gradients are recorded, the backend compiles in the first run.
         return result
 
-    executor.set_jit_compile_phase, executor.grad_jit = observed_set_phase, observed_run
+    def observed_set_phase(phase: str) -> None:
+        nonlocal function_graph
+        function_graph = phase
+        observer(phase, ())
+        set_phase(phase)
+
+    def observed_function(*arguments: Any) -> Any:
+        return observed(function_graph, arguments, lambda: run_function(*arguments))
+
+    def observed_compile(*arguments: Any, **keywords: Any) -> Any:
+        observer("", ())
+        phase, is_new = compile_cell(*arguments, **keywords)
+        observer(phase, ())
+        return phase, is_new
+
+    def observing(call: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda self, arguments, phase: observed(phase, arguments, lambda: call(self, arguments, phase))
+
+    executor.set_jit_compile_phase, executor.grad_jit = observed_set_phase, observed_function
+    cell_executor.compile = observed_compile
+    # They run a Cell in GRAPH_MODE, and one whose phase is "prefill" or "increment".
+    for runner in (GraphExecutor_, JitExecutor_):
+        runner.__call__ = observing(runner.__call__)

@@ -53,6 +53,29 @@ def on_first_item(items, x):
     return x * 2
 
 
+def reading_another():
+    def step(total, other, x):
+        add_to(total, x)
+        return other * 2
+
+    return step
+
+
+class ReadingAnother(ms.nn.Cell):
+    def construct(self, total, other, x):
+        add_to(total, x)
+        return other * 2
+
+
+@contextlib.contextmanager
+def graph_mode():
+    ms.set_context(mode=ms.GRAPH_MODE)
+    try:
+        yield
+    finally:
+        ms.set_context(mode=ms.PYNATIVE_MODE)
+
+
 def closing_over(state):
     def step(x):
         before = state + state
@@ -77,6 +100,23 @@ class Works(unittest.TestCase):
             with self.subTest(mode):
                 self.assertEqual([step(total, tensor(x)).item() for x in (1, 2, 3)], [2, 6, 12])
                 self.assertEqual(total.item(), 6)
+
+    @unittest.skipIf(DEVICE == "CPU", "There MindSpore refuses to write to an argument that is a view.")
+    def test_arguments_that_are_apart_in_one_buffer(self):
+        both = tensor(1, 5)
+        self.assertEqual(ms.jit(reading_another())(both[:1], both[1:], tensor(1)).item(), 10)
+        self.assertEqual(both.tolist(), [2, 5])
+
+    def test_one_tensor_for_two_arguments_of_the_op(self):
+        total = tensor(3)
+        self.assertEqual((ms.jit(on_arguments())(total, total).item(), total.item()), (12, 6))
+
+    def test_an_argument_in_graph_mode(self):
+        total, other, x = tensor(0), tensor(3), tensor(1)
+        with graph_mode():
+            cell = ReadingAnother()
+            self.assertEqual([cell(total, other, x).item() for _ in range(2)], [6, 6])
+        self.assertEqual(total.item(), 2)
 
     def test_the_items_of_a_mutable_list(self):
         total = tensor(0)
@@ -152,6 +192,24 @@ class Refused(unittest.TestCase):
         step = ms.jit(on_arguments())
         step(tensor(0), tensor(1))
         self.assert_refused("is on another device", step, ms.Tensor([0.0]), tensor(1))
+        others = tensor(0), tensor(1)
+        with graph_mode():
+            self.assert_refused("is on another device", ReadingAnother(), ms.Tensor([0.0]), *others)
+
+    def test_arguments_that_share_an_element(self):
+        total, longer, x = tensor(0, 0), tensor(0, 0, 0), tensor(1, 1)
+        for shared in [(total, total), (longer[:2], longer[1:])]:
+            self.assert_refused("shares an element", ms.jit(reading_another()), *shared, x)
+            with graph_mode():
+                self.assert_refused("shares an element", ReadingAnother(), *shared, x)
+
+    def test_a_later_call_of_a_cell_that_decodes(self):
+        total, other, x = tensor(0), tensor(0), tensor(1)
+        with graph_mode():
+            cell = ReadingAnother()
+            cell.phase = "increment"
+            cell(total, other, x)
+            self.assert_refused("shares an element", cell, total, total, x)
 
     @unittest.skipUnless(DEVICE == "CPU", "The stand-in compares nothing.")
     def test_an_argument_beside_a_branch(self):

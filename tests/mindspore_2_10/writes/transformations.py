@@ -1,11 +1,13 @@
 """MindSpore's transformations of a function, on an op that does not write."""
 
+import json
 import pathlib
 import tempfile
 import unittest
 
 import mindspore as ms
 import numpy as np
+from mindspore import profiler
 from numpy.testing import assert_allclose
 from write_ops import grow
 
@@ -33,6 +35,19 @@ class Transformations(unittest.TestCase):
         cell = Grown()
         cell.recompute()
         assert_allclose(ms.grad(cell)(ms.Tensor(X)).asnumpy(), 2 * np.exp(2 * X), rtol=1e-5)
+
+    def test_the_profiler_lists_an_eager_call(self):
+        with tempfile.TemporaryDirectory() as folder:
+            with profiler.profile(
+                activities=[profiler.ProfilerActivity.CPU],
+                schedule=profiler.schedule(wait=0, warmup=0, active=1, repeat=1),
+                on_trace_ready=profiler.tensorboard_trace_handler(folder),
+            ) as profile:
+                grown(ms.Tensor(X)).asnumpy()
+                profile.step()
+            (trace,) = pathlib.Path(folder).rglob("trace_view.json")
+            names = [event["name"] for event in json.loads(trace.read_text())]
+        self.assertEqual(names.count("Grow"), 1)
 
     def test_export(self):
         with tempfile.TemporaryDirectory() as folder:
