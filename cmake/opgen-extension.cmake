@@ -1,4 +1,4 @@
-# opgen_add_extension, which docs/cmake.md describes.
+# opgen_add_extension, which docs/set-up/cmake.md describes.
 #
 # A framework is a file opgen-<framework>.cmake with a function _opgen_<framework>_extension(name root out package). It
 # generates into `out`, declares the libraries, and fills the folder `package`. It sees the arguments as arg_*.

@@ -1,4 +1,4 @@
-# opgen_add_library, which docs/cmake.md describes.
+# opgen_add_library, which docs/set-up/cmake.md describes.
 #
 # opgen runs while CMake configures, because only the YAML knows which sources there are. It leaves alone each file
 # whose bytes stay the same, so the build that follows compiles just what an edit changed.

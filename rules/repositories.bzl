@@ -9,7 +9,7 @@ mindspore_source_tree = _mindspore_source_tree
 def rules_opgen_setup():
     """Declares what rules_opgen needs and registers its toolchain. Call it from WORKSPACE.
 
-    Set up `rules_cc` and `bazel_skylib` first, as [Setting up Bazel](bazel.md#with-a-workspace-file) shows. Nothing is fetched until a target needs it.
+    Set up `rules_cc` and `bazel_skylib` first, as [Setting up Bazel](../set-up/bazel.md#with-a-workspace-file) shows. Nothing is fetched until a target needs it.
     """
     tool_repositories()
     native.register_toolchains(str(Label("//rules:default_toolchain")))

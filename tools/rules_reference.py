@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes docs/rules.md from the docstrings of the public Starlark symbols.
+"""Writes docs/reference/rules.md from the docstrings of the public Starlark symbols.
 
 Starlark's syntax is a subset of Python's, so this evaluates just the declarations and needs no Bazel.
 """
@@ -17,7 +17,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE = ROOT / "docs/rules.md"
+PAGE = ROOT / "docs/reference/rules.md"
 PUBLIC_FILES = ("defs.bzl", "repositories.bzl")
 
 # What the page calls each type of attribute, and its default.

@@ -1,4 +1,4 @@
-// The trace of launches. docs/ascend.md gives its format.
+// The trace of launches. docs/pyboost/ascend.md gives its format.
 #pragma once
 
 #include "host_ascend/src/values.h"

@@ -160,7 +160,7 @@ op_library(name = "ops", srcs = glob(["*_op.yaml"]))
 ```""",
     attrs = TOOL_ATTRS | DIAGNOSTIC_ATTRS | NEARBY_ATTRS | {
         "aclnn_config": attr.label(
-            doc = """Maps a class of this library to its Ascend kernel and [what that is passed](ascend.md#the-aclnn-table). The default is any
+            doc = """Maps a class of this library to its Ascend kernel and [what that is passed](../pyboost/ascend.md#the-aclnn-table). The default is any
 `aclnn_config.yaml` that is in `srcs`, or that lies in this package beside or above one of them.""",
             allow_single_file = [".yaml", ".yml"],
         ),
@@ -170,7 +170,7 @@ does not fit fails the build. CANN's own headers are found in `$ASCEND_HOME_PATH
             allow_files = [".h", ".hpp"],
         ),
         "custom_op_builder": attr.bool(
-            doc = """Says that the files were [written for `CustomOpBuilder`](migrating-custom-ops.md). Every op keeps the names and the
+            doc = """Says that the files were [written for `CustomOpBuilder`](../package/migrating-custom-ops.md). Every op keeps the names and the
 OpDef that `gen_custom_ops.py` gives it, even one with `dispatch`.""",
         ),
         "deps": attr.label_list(doc = "Other op libraries, whose ops come with this one's.", providers = [OpInfo, LibrariesInfo]),

@@ -6,7 +6,7 @@
 
 namespace opgen::internal {
 
-// How a launch lists its arguments. docs/runtime.md has the differences.
+// How a launch lists its arguments. docs/pyboost/runtime.md has the differences.
 enum class Convention { kAclnn, kKernelMod };
 
 // `with_storage` needs the memory of each tensor, which exists only once the op's task runs.

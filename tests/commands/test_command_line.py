@@ -54,7 +54,7 @@ def test_help_shows_public_flags_and_the_manual_has_each(opgen, arguments):
     assert text.startswith(f"usage: opgen {arguments[0]} ")
     assert text == opgen("help", *arguments).stdout
     assert "Private" not in text
-    manual = (ROOT / "docs/cli.md").read_text()
+    manual = (ROOT / "docs/reference/cli.md").read_text()
     assert [
         flag for flag in re.findall(r"(?m)^  --(?:\[no\])?(\w+)", text) if f"--{flag}" not in manual
     ] == []

@@ -1,4 +1,4 @@
-"""Who may know what. See docs/architecture.md."""
+"""Who may know what. See docs/develop/architecture.md."""
 
 import ast
 import re

@@ -11,7 +11,7 @@ from harness.scratch import copy_sources
 
 
 class Release(NamedTuple):
-    """Named like the placeholders of docs/getting-started.md and docs/bazel.md."""
+    """Named like the placeholders of docs/pyboost/getting-started.md and docs/set-up/bazel.md."""
 
     repository: str
     commit: str

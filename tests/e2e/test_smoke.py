@@ -18,9 +18,9 @@ from harness.rebuild import Cost
 from harness.scratch import copy_sources
 from opgen import __version__
 
-PAGE = "docs/getting-started.md"
-REAL_FILES = "docs/mindspore-op-files.md"
-SETUP = "docs/bazel.md"
+PAGE = "docs/pyboost/getting-started.md"
+REAL_FILES = "docs/pyboost/mindspore-op-files.md"
+SETUP = "docs/set-up/bazel.md"
 OPS = ["negate", "triple", "twice"]
 INTERPRETER = Path(sys.executable).resolve()
 

@@ -107,7 +107,9 @@ def symbols(*arguments):
 
 
 def test_the_example_finds_and_calls_its_kernels(workspace):
-    [label] = re.findall(r"(?m)^\./bazelw test (\S+)$", (ROOT / "docs/executorch.md").read_text())
+    [label] = re.findall(
+        r"(?m)^\./bazelw test (\S+)$", (ROOT / "docs/other-targets/executorch.md").read_text()
+    )
     assert "PASSED" in workspace.run("test", f"@rules_opgen{label}").stdout
 
 

@@ -1,4 +1,4 @@
-"""Keeps docs/executorch.md true. test_executorch_bazel.py runs the page's Bazel command."""
+"""Keeps docs/other-targets/executorch.md true. test_executorch_bazel.py runs the page's Bazel command."""
 
 import os
 import re
@@ -8,7 +8,7 @@ import sys
 from harness.manual import commands_in
 from harness.paths import ROOT
 
-PAGE = "docs/executorch.md"
+PAGE = "docs/other-targets/executorch.md"
 
 
 def test_its_commands_print_what_it_shows(tmp_path):

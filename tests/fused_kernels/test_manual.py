@@ -1,4 +1,4 @@
-"""docs/fused-kernels.md does what it says."""
+"""docs/other-targets/fused-kernels.md does what it says."""
 
 import re
 import shlex
@@ -11,7 +11,7 @@ from harness.manual import commands_in
 from harness.paths import ROOT
 from opgen.fused_kernels.compiler.operations import OPS
 
-PAGE = "docs/fused-kernels.md"
+PAGE = "docs/other-targets/fused-kernels.md"
 
 
 def test_its_commands_print_what_it_shows_and_build_a_kernel(opgen, tmp_path, monkeypatch):

@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-HOW_TO_OPT_IN = "set OPGEN_MINDSPORE_2_4 and OPGEN_MINDSPORE_2_4_INCLUDES, as docs/mindspore-2.4.md says"
+HOW_TO_OPT_IN = (
+    "set OPGEN_MINDSPORE_2_4 and OPGEN_MINDSPORE_2_4_INCLUDES, as docs/pyboost/mindspore-2.4.md says"
+)
 
 
 class Checkout(NamedTuple):

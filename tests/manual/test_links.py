@@ -4,7 +4,7 @@ from harness.paths import ROOT
 
 
 def test_the_links_of_the_manual_lead_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*/*.md")]
     links = [
         page.parent / link
         for page in pages
@@ -23,7 +23,7 @@ def test_each_anchor_is_a_heading():
 
     links = [
         (page.parent / file if file else page, anchor)
-        for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+        for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*/*.md")]
         for file, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
     ]
     assert links

@@ -12,11 +12,11 @@ from opgen import sources, yaml_loader
 from opgen.diagnostics import REMARKS, SLIPS
 from opgen.mindspore import op_checks, reader, values
 
-YAML_PAGE = (ROOT / "docs/yaml.md").read_text(encoding="utf-8")
+YAML_PAGE = (ROOT / "docs/reference/yaml.md").read_text(encoding="utf-8")
 
 
 def test_the_commands_of_the_cli_page_print_what_it_shows(tmp_path):
-    page = (ROOT / "docs/cli.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/cli.md").read_text(encoding="utf-8")
     shown = "".join(re.findall(r"(?ms)^```console\n(.*?)^```", page))
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tools"), "PYTHON": sys.executable}
     printed = ""
@@ -30,7 +30,7 @@ def test_the_commands_of_the_cli_page_print_what_it_shows(tmp_path):
 
 
 def test_the_example_of_the_yaml_page_is_sound(opgen, tmp_path):
-    for name, text in files_in("docs/yaml.md").items():
+    for name, text in files_in("docs/reference/yaml.md").items():
         (tmp_path / name).write_text(text)
     result = opgen("docs", "--strict", *tmp_path.iterdir())
     assert "| [`scale_ext`](#scale_ext) | `aclnnScale` | customize | kernel |" in result.stdout
@@ -57,7 +57,7 @@ def test_the_yaml_page_has_every_key_warning_and_limit():
 
 def test_the_rule_reference_is_fresh():
     is_fresh = rules_reference.PAGE.read_text(encoding="utf-8") == rules_reference.page()
-    assert is_fresh, "docs/rules.md is out of date. Run: python3 tools/rules_reference.py"
+    assert is_fresh, "docs/reference/rules.md is out of date. Run: python3 tools/rules_reference.py"
 
 
 def test_the_rule_reference_describes_every_public_attribute():

@@ -16,7 +16,7 @@ from harness.scratch import changed
 
 pytestmark = pytest.mark.full
 
-TUTORIAL = "docs/tutorial-extension.md"
+TUTORIAL = "docs/package/tutorial-extension.md"
 
 GPU_BUILD = """\
 load("@rules_opgen//rules:defs.bzl", "mindspore_extension", "op_library")
@@ -177,7 +177,7 @@ def test_kernels_are_optimised_unless_they_are_to_be_debugged(user, flags, expec
 
 
 def test_address_sanitizer_names_the_line(user):
-    page = (ROOT / "docs/checking-ops.md").read_text().partition("## AddressSanitizer")[2]
+    page = (ROOT / "docs/package/checking-ops.md").read_text().partition("## AddressSanitizer")[2]
     attributes, command = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     arguments = subprocess.check_output(command.replace("bazel", "printf '%s\\n'", 1), shell=True, text=True)
     files = {
@@ -191,7 +191,7 @@ def test_address_sanitizer_names_the_line(user):
 
 def test_files_for_custom_op_builder_keep_their_names(user):
     shutil.copytree(ROOT / "tests/mindspore_2_10/builder_ops", user.root / "builder")
-    page = (ROOT / "docs/migrating-custom-ops.md").read_text()
+    page = (ROOT / "docs/package/migrating-custom-ops.md").read_text()
     user.write("builder/BUILD.bazel", re.search(r"```starlark\n(.*?)```", page, re.DOTALL)[1])
     user.run("build", "--output_groups=generated_sources", "//builder:my_ops")
     assert "class Custom_add3(" in user.read("bazel-bin/builder/my_ops/__init__.py")

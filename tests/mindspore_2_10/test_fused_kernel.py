@@ -1,4 +1,4 @@
-"""The real MindSpore calls compiled fused kernels, in both ways that docs/fused-kernels.md shows."""
+"""The real MindSpore calls compiled fused kernels, in both ways that the manual shows."""
 
 import json
 import re
@@ -30,7 +30,9 @@ def test_ops_custom_agrees_with_the_built_in_softmax(opgen, mindspore_python, tm
     )
     command = ["c++", "-std=c++17", "-O2", "-fPIC", "-shared", "-I.", "softmax.cc", "-o", "libkernels.so"]
     subprocess.run(command, cwd=tmp_path, check=True)
-    shown = re.search(r"```python\n(.*?)```", (ROOT / "docs/fused-kernels.md").read_text(), re.DOTALL)[1]
+    shown = re.search(
+        r"```python\n(.*?)```", (ROOT / "docs/other-targets/fused-kernels.md").read_text(), re.DOTALL
+    )[1]
     (tmp_path / "call.py").write_text(shown + _CHECK)
     result = subprocess.run([mindspore_python, "call.py"], cwd=tmp_path, capture_output=True, text=True)
     assert result.stdout.endswith("agree\n"), result.stderr[-4000:]

@@ -23,7 +23,7 @@ def test_it_gives_a_gradient_and_an_edit_compiles_one_op(tmp_path, wheel):
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     project.mkdir()
-    files = files_in("docs/tutorial-extension.md") | files_in("docs/cmake.md")
+    files = files_in("docs/package/tutorial-extension.md") | files_in("docs/set-up/cmake.md")
     files["other_op.yaml"] = files["leaky_square_op.yaml"].replace("leaky_square", "other")
     files["other.cc"] = (
         files["leaky_square.cc"].replace("leaky_square", "other").replace("LeakySquare", "Other")

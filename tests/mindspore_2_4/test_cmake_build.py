@@ -134,7 +134,7 @@ def test_the_snippet_of_the_manual_works_as_pasted(tmp_path):
     for path, text in {
         "CMakeLists.txt": TOP_CMAKE_FILE,
         "mindspore/ops/CMakeLists.txt": "include(../../cmake/gencode.cmake)",
-        "cmake/gencode.cmake": files_in("docs/mindspore-2.4.md")["cmake/gencode.cmake"],
+        "cmake/gencode.cmake": files_in("docs/pyboost/mindspore-2.4.md")["cmake/gencode.cmake"],
         "mindspore/python/mindspore/ops_generate/gen_ops.py": FAKE_GENERATOR,
         "mindspore/python/mindspore/ops_generate/aclnn_config.yaml": "SampleNullary: aclnnRenamed",
         op_file: SAMPLE.read_text(),

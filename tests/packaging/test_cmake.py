@@ -9,7 +9,7 @@ from harness.executorch_wheel import executorch_folder
 from harness.manual import commands_in
 from harness.paths import ROOT
 
-PAGE = "docs/cmake.md"
+PAGE = "docs/set-up/cmake.md"
 EXAMPLES = ROOT / "examples/cmake"
 CUBE = """\
 #include "demo/cube.h"

@@ -29,7 +29,7 @@ def test_the_tutorials_op_gives_a_gradient(installed):
     project = installed.folder / "for_torch"
     project.mkdir()
     own = {"CMakeLists.txt": LISTS, "backward.py": BACKWARD, "hello.py": "print('imported')"}
-    for name, text in (files_in("docs/tutorial-extension.md") | own).items():
+    for name, text in (files_in("docs/package/tutorial-extension.md") | own).items():
         (project / name).write_text(text)
     installed("cmake", "-S", project, "-B", project / "build", "-GNinja")
     installed("cmake", "--build", project / "build")

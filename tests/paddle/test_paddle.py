@@ -176,14 +176,14 @@ def test_hostile_names_compile(generate, tmp_path):
 def test_the_commands_of_the_manual_print_what_it_shows(tmp_path):
     shutil.copytree(EXAMPLE, tmp_path / "examples/paddle")
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tools")}
-    commands = commands_in("docs/paddle.md")
+    commands = commands_in("docs/other-targets/paddle.md")
     assert len(commands) == 3
     for command, shown in commands:
         script = f'opgen() {{ "{sys.executable}" -m opgen "$@" 2>&1; }}; {command}'
         assert (
             subprocess.check_output(["sh", "-c", script], cwd=tmp_path, env=environment, text=True) == shown
         )
-    method = re.search(r"(?s)```cpp\n(.*?)```", (ROOT / "docs/paddle.md").read_text())[1]
+    method = re.search(r"(?s)```cpp\n(.*?)```", (ROOT / "docs/other-targets/paddle.md").read_text())[1]
     assert method in "".join(generated_files(tmp_path / "generated").values())
 
 

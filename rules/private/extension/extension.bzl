@@ -215,8 +215,7 @@ mindspore_extension = rule(
     doc = """Builds ops into a Python package for MindSpore 2.8, 2.9 or 2.10, named after the target.
 
 `bazel run` on it starts a Python in which both `mindspore` and the package can be imported, and `<name>.wheel`
-builds a wheel of it. The first use downloads MindSpore, unless `OPGEN_MINDSPORE_PYTHON` names an interpreter that has it.
-`OPGEN_MINDSPORE_RELEASE` picks the release to download.
+builds a wheel of it. The first use [downloads MindSpore](../package/mindspore-2.10.md#which-mindspore).
 
 ```starlark
 mindspore_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = "backward.py")
@@ -224,7 +223,7 @@ mindspore_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backwar
     attrs = GENERATOR_ATTRS | HOOK_ATTRS | CLAIM_ATTRS | TEMPLATE_ATTRS | SHARDING_ATTRS | CC_ATTRS | ASCEND_ATTRS | PYBOOST_PRECOMPILING_ATTRS | PACKAGE_ATTRS | STARTUP_ATTRS | {
         "classes": attr.string_list(
             doc = """The backends, of `ascend`, `gpu` and `cpu`, to compile for. Ops run on the CPU in any case, but on Ascend
-and GPU only if those are listed. With `ascend`, `<name>.host_ascend` runs Python over the [stand-in for CANN](ascend.md).""",
+and GPU only if those are listed. With `ascend`, `<name>.host_ascend` runs Python over the [stand-in for CANN](../pyboost/ascend.md).""",
         ),
         "deps": attr.label_list(doc = "C++ libraries that `srcs` use.", providers = [CcInfo]),
         "ops": attr.label_list(doc = "The `op_library` targets to build.", providers = [OpInfo, LibrariesInfo], mandatory = True, allow_empty = False),

@@ -30,7 +30,7 @@ mindspore_extension_test = rule(
     _mindspore_extension_test_impl,
     doc = """Tests a `mindspore_extension` in the Python that has MindSpore, on this machine and outside the sandbox.
 
-It runs the `unittest` cases of each file in `srcs`, and the [checker](checking-ops.md) on each item of a file's list
+It runs the `unittest` cases of each file in `srcs`, and the [checker](../package/checking-ops.md) on each item of a file's list
 `SAMPLES`. `--test_filter` picks those whose name has that text.
 
 ```starlark

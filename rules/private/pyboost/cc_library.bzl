@@ -205,9 +205,8 @@ can share the neutral layer.""",
             providers = [CcInfo],
         ),
         "shards": attr.int(
-            doc = """Compiles each layer of each `op_library` in this many translation units; 0 gives every op its own. Unless
-you say, that is 16 against a source tree and 4 against the wheel. On the embedded runtime it is 0 for up to 32 ops,
-and beyond that enough for 6 to 12 ops in each.""",
+            doc = """The number of translation units for each layer of each `op_library`, or 0 for one per op. The
+[default](../share/caching.md#shards) follows the runtime and the number of ops.""",
             default = -1,
         ),
     },

@@ -139,7 +139,7 @@ def _torch_extension_impl(ctx):
 
 torch_extension = rule(
     _torch_extension_impl,
-    doc = """Builds ops into a Python package for [PyTorch](pytorch.md) 2.10 or later, named after the target.
+    doc = """Builds ops into a Python package for [PyTorch](../package/pytorch.md) 2.10 or later, named after the target.
 
 `bazel run` on it starts the Python that `OPGEN_TORCH_PYTHON` names, with the package importable, and `<name>.wheel`
 builds a wheel of it. Building needs no PyTorch, and downloads none.
@@ -150,7 +150,7 @@ torch_extension(name = "my_ops", ops = [":ops"], srcs = ["axpy.cc"], backward = 
     attrs = GENERATOR_ATTRS | HOOK_ATTRS | SHARDING_ATTRS | CC_ATTRS | PACKAGE_ATTRS | STARTUP_ATTRS | {
         "classes": attr.string_list(
             doc = """With `ascend`, the ops also take `npu` tensors, and `<name>.host_ascend` runs Python over the
-[stand-in for CANN](ascend.md). They run on the CPU in any case.""",
+[stand-in for CANN](../pyboost/ascend.md). They run on the CPU in any case.""",
         ),
         "deps": attr.label_list(doc = "C++ libraries that `srcs` use.", providers = [CcInfo]),
         "ops": attr.label_list(doc = "The `op_library` targets to build.", providers = [OpInfo, LibrariesInfo], mandatory = True, allow_empty = False),

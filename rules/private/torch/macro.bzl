@@ -30,7 +30,7 @@ def torch_extension(name, **kwargs):
     torch_wheel(name = name + ".wheel", extension = name, machine = machine, tags = ["manual"], **shared)
 
 def torch_extension_test(name, **kwargs):
-    """Runs `unittest` cases and the [checker](checking-ops.md) in the Python of a `torch_extension`.
+    """Runs `unittest` cases and the [checker](../package/checking-ops.md) in the Python of a `torch_extension`.
 
     Args:
       name: Of the test.
