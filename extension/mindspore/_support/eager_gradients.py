@@ -10,8 +10,20 @@ import mindspore as ms
 
 from . import backwards, native
 from .arguments import Op
-from .internals import Function, is_leaf
+from .internals import Function, after_each_gradient, is_leaf, records_gradients
 from .nesting import fill, flatten, slots
+
+# The tensors that have a history only because they were written, and that may outlive this gradient.
+_buffers: weakref.WeakValueDictionary[int, ms.Tensor] = weakref.WeakValueDictionary()
+
+
+def _forget_buffers() -> None:
+    """Or the next step of training would reach back into this one."""
+    while _buffers and not records_gradients():
+        native.opgen.forget_history(_buffers.popitem()[1])
+
+
+after_each_gradient(_forget_buffers)
 
 
 class _Step:
@@ -29,7 +41,6 @@ class _Step:
         self.input_specs: list[tuple[Any, Any]] = []
         self.output_specs: list[tuple[Any, Any]] = []
         self.extra_names: list[str] = []
-        self.buffers: list[weakref.ref[ms.Tensor]] = []  # The extra outputs that had no history before.
 
     def forward(self, context: Any, inputs: Sequence[ms.Tensor]) -> tuple[ms.Tensor, ...]:
         needs_gradient = context.needs_input_grad[1:]
@@ -64,7 +75,8 @@ class _Step:
             if not any(inputs[slot] is output for output in outputs):
                 outputs.append(inputs[slot])
                 self.extra_names.append(written[slot])
-                self.buffers += [] if needs_gradient[slot] else [weakref.ref(inputs[slot])]
+            if not needs_gradient[slot]:
+                _buffers[id(inputs[slot])] = inputs[slot]
         if dirty := [output for output in outputs if id(output) in lost]:
             context.mark_dirty(*dirty)
         context.set_materialize_grads(False)
@@ -91,9 +103,6 @@ class _Step:
         for name, gradient in zip(self.extra_names, gradients[count:], strict=True):
             if gradient is not None:
                 raise RuntimeError(backwards.lost_write(self.op, name))
-        for buffer in self.buffers:  # Or the next step of training would reach back into this one.
-            if (tensor := buffer()) is not None:
-                native.opgen.forget_history(tensor)
         function = backwards.find_backward(self.op)
         if function is None:
             name = self.op.name

@@ -72,7 +72,7 @@ def _judge(rows: list[tuple[Any, ...]]) -> Refusal | None:
         index = next(index for index, node in enumerate(flow.nodes) if node.name in _writers)
         return Refusal(_bytecode_refusal(_writers[flow.nodes[index].name]), index)
     try:
-        _arguments.just_compiled = check_writes(flow, _writers, is_bytecode=depth == 0)
+        _arguments.just_compiled = check_writes(flow, _writers)
     except Refusal as refusal:
         return refusal
     return None

@@ -31,15 +31,17 @@ _IS_COPIED = (
     "is an argument of a function that branches or loops on a tensor, and such a graph copies its arguments. "
     "Make it a Parameter, or write to it outside that function"
 )
-_IS_MERGED = (
-    "has been merged with an equal tensor, as x + 0 is with x. Make it with `clone`, or with ops.zeros"
-)
+_IS_MERGED = "has been merged with an equal tensor, as x + 0 is with x. Make it with `copy()`"
 _HAS_STALE_VIEW = (
     "has an earlier view, which a graph copies and may read after the write. Take the view after the write, "
-    "or take it of a `clone`"
+    "or take it of a `copy()`"
 )
-_IS_SAVED = "is kept for a gradient, which would be computed from the new values. Write to a `clone`"
-_IS_READ_UNORDERED = "is also read at a time that the graph leaves open. Write to a `clone`"
+_IS_SAVED = "is kept for a gradient, which would be computed from the new values. Write to a `copy()`"
+_IS_READ_UNORDERED = (
+    "is also read at a time that the graph leaves open, as it is through a list. Give it a name of its own, "
+    "or write to a `copy()`"
+)
+_IS_ITEM = "is an item of an argument, whose later reads would lose their gradient. Pass it in by itself"
 _IS_UNMARKED = "is not the op's only output, so to take gradients call the op's function, not its primitive"
 
 
@@ -65,9 +67,8 @@ class _Held(NamedTuple):
 
 
 class _Write:
-    def __init__(self, flow: Dataflow, writer: int, op: Op, position: int, is_bytecode: bool) -> None:
+    def __init__(self, flow: Dataflow, writer: int, op: Op, position: int) -> None:
         self.flow, self.writer, self.op, self.position = flow, writer, op, position
-        self.is_bytecode = is_bytecode  # That front end merges reads before it knows of a write.
         self.target = flow.nodes[writer].inputs[position]
         self.is_differentiated = flow.has(writer, "forward")
         argument = op.arguments[position]
@@ -87,7 +88,9 @@ class _Write:
 
     def _misses(self) -> Iterator[str]:
         flow = self.flow
-        for node, _ in self.origins:
+        for node, path in self.origins:
+            if path and node in flow.arguments and self.is_differentiated and flow.has(self.target, "floats"):
+                yield _IS_ITEM
             if flow.has(node, "view") and (self.is_differentiated or not self._is_unseen(self._first(node))):
                 yield _IS_VIEW
             if flow.nodes[node].name in ("constant", "PyExecute"):  # Reads of it may have been folded.
@@ -144,7 +147,8 @@ class _Write:
                     yield _HAS_STALE_VIEW if form is _Form.VIEW else _IS_READ_UNORDERED
                 for reader in flow.readers(node):
                     is_in_time = reader in (earlier if form is _Form.VIEW else before)
-                    if not is_in_time or (self.is_bytecode and form is _Form.ITSELF):
+                    # A read without a Load, as through a list, may have been merged with one after the write.
+                    if not is_in_time or form is _Form.ITSELF:
                         yield from self._late_read(node, form, reader)
 
     def _late_read(self, node: int, form: _Form, reader: int) -> Iterator[str]:
@@ -173,14 +177,14 @@ def _is_read_at_any_time(flow: Dataflow, node: int, ops: Mapping[str, Op]) -> bo
     return any(name not in ops and name not in _SEE_NO_VALUES for name in readers)
 
 
-def check_writes(flow: Dataflow, ops: Mapping[str, Op], is_bytecode: bool) -> ArgumentUses:
+def check_writes(flow: Dataflow, ops: Mapping[str, Op]) -> ArgumentUses:
     """Raises a Refusal, or gives what each call must still check. `ops` are by their class names."""
     written: dict[int, str] = {}
     for index, node in enumerate(flow.nodes):
         op = ops.get(node.name)
         for position, argument in enumerate(op.arguments) if op else ():
             if op and argument.is_written:
-                write = _Write(flow, index, op, position, is_bytecode)
+                write = _Write(flow, index, op, position)
                 start = f"For '{op.name}', '{argument.name}' is written in place, but it"
                 for fault in write.faults():
                     raise Refusal(f"{start} {fault}.", index)

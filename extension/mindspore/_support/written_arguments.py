@@ -13,8 +13,7 @@ from .write_rules import ArgumentUses
 
 _IS_ELSEWHERE = "is on another device, so the graph would write to a copy. Move it with `to`"
 _IS_SHARED = (
-    "shares an element with another argument of the compiled function, or repeats one, and a graph takes its "
-    "arguments for separate tensors. Pass a `clone`"
+    "shares an element with another argument, which the graph takes for another tensor. Pass a `copy()`"
 )
 
 
@@ -37,13 +36,13 @@ def _check(uses: ArgumentUses, arguments: tuple[Any, ...]) -> None:
         flatten([arguments[position : position + 1] for position in positions], tensors)
         return tensors
 
+    written = [
+        (tensor, start) for position, start in uses.written.items() for tensor in tensors_at([position])
+    ]
     device = ms.get_context("device_target")
-    for position, start in uses.written.items():
-        if any(not tensor.device.startswith(device) for tensor in tensors_at([position])):
+    for tensor, start in written:
+        if not tensor.device.startswith(device):
             raise RuntimeError(f"{start} {_IS_ELSEWHERE}.")
-    read = tensors_at(uses.read_at_any_time)
-    if native.opgen.writes_overlap(tensors_at(uses.written), read):
-        for position, start in uses.written.items():
-            others = tensors_at(other for other in uses.written if other != position)
-            if native.opgen.writes_overlap(tensors_at([position]), others + read):
-                raise RuntimeError(f"{start} {_IS_SHARED}.")
+    shared = native.opgen.find_shared([tensor for tensor, _ in written], tensors_at(uses.read_at_any_time))
+    if shared >= 0:
+        raise RuntimeError(f"{written[shared][1]} {_IS_SHARED}.")

@@ -184,10 +184,10 @@ Tensors TensorsIn(py::handle list) {
   return tensors;
 }
 
-PyObject *Overlap(PyObject *, PyObject *arguments) {
+PyObject *FindSharedTensor(PyObject *, PyObject *arguments) {
   PyObject *written = nullptr, *read = nullptr;
   if (!PyArg_ParseTuple(arguments, "OO", &written, &read)) return nullptr;
-  return Translating([=] { return py::bool_(WritesOverlap(TensorsIn(written), TensorsIn(read))); });
+  return Translating([=] { return py::int_(FindShared(TensorsIn(written), TensorsIn(read))); });
 }
 
 PyObject *ForgetHistory(PyObject *, PyObject *object) {
@@ -211,7 +211,7 @@ PyMODINIT_FUNC PyInit__opgen() {
       {"guard_kernels", opgen::internal::SetGuards, METH_VARARGS, nullptr},
       {"is_view", opgen::internal::IsView, METH_O, nullptr},
       {"has_views", opgen::internal::HasViews, METH_O, nullptr},
-      {"writes_overlap", opgen::internal::Overlap, METH_VARARGS, nullptr},
+      {"find_shared", opgen::internal::FindSharedTensor, METH_VARARGS, nullptr},
       {"forget_history", opgen::internal::ForgetHistory, METH_O, nullptr},
       {},
   };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
-#include <unordered_set>
+#include <unordered_map>
 #include <utility>
 
 #include "extension/mindspore/eager/arguments.h"
@@ -190,23 +190,16 @@ Tensors RunTable(const OpTable &table, DeviceType device, const ms::ValuePtrList
                     << ms::device::GetDeviceNameByType(device) << ". See the op's `dispatch` and the rule's `classes`.";
 }
 
-bool WritesOverlap(const Tensors &written, const Tensors &read) {
-  constexpr Type kTensors = {Element::kTensor, Container::kTuple};
-  static constexpr ArgumentRow kRows[] = {{"", kTensors, {}, "", false, false, /*is_written=*/true, {}, -1},
-                                          {"", kTensors, {}, "", false, false, /*is_written=*/false, {}, -1}};
-  Arguments targets, others;
-  std::unordered_set<const void *> owners;
-  for (const TensorPtr &tensor : written)
-    owners.insert(targets.emplace_back(EagerArguments::Unallocated(*tensor)).owner);
-  for (const TensorPtr &tensor : read) {  // An unrelated one may have a dtype that the core lacks.
-    if (owners.count(EagerArguments::OwnerOf(*tensor)) != 0) others.push_back(EagerArguments::Unallocated(*tensor));
+int FindShared(const Tensors &written, const Tensors &read) {
+  std::unordered_multimap<const void *, int> by_owner;
+  for (size_t i = 0; i < written.size(); ++i) by_owner.emplace(EagerArguments::OwnerOf(*written[i]), i);
+  for (const TensorPtr &tensor : read) {
+    for (auto [it, end] = by_owner.equal_range(EagerArguments::OwnerOf(*tensor)); it != end; ++it) {
+      const Argument target = EagerArguments::Unallocated(*written[it->second]);
+      if (ShareAnElement(target, EagerArguments::Unallocated(*tensor))) return it->second;
+    }
   }
-  try {
-    return !InputsToCopy(kRows, {Argument::Sequence(std::move(targets)), Argument::Sequence(std::move(others))})
-                .empty();
-  } catch (const std::runtime_error &) {
-    return true;
-  }
+  return -1;
 }
 
 Tensors RunEagerly(const Op &op, const ms::ValuePtrList &values) {

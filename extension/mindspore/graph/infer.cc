@@ -115,7 +115,7 @@ void RefuseMergedArgument(const Op &op, size_t position, const ms::AbstractBaseP
   if (graph == nullptr || graph->manager() == nullptr || !graph->manager()->roots().contains(graph)) return;
   MS_LOG(EXCEPTION) << "For '" << op.name() << "', '" << op.table().arguments[position].name
                     << "' is written in place, but it has been merged with an equal tensor, as x + 0 is with x. "
-                    << "Make it with `clone`, or with ops.zeros." << ms::trace::DumpSourceLines(node);
+                    << "Make it with `copy()`." << ms::trace::DumpSourceLines(node);
 }
 
 class FrontendInfer final : public ms::ops::OpFrontendFuncImpl {

@@ -28,11 +28,15 @@ if mindspore.__version__.startswith("2.8."):
     from mindspore.common.api import _cell_graph_executor as cell_executor
     from mindspore.common.api import _pynative_executor as executor
     from mindspore.common.jit_context import jit_context
+
+    _BACKWARD_RUNNERS = ["grad", "grad_aux"]
 else:
     from mindspore.graph._utils.pijit_context import PIJitCaptureContext
     from mindspore.graph.api import _cell_graph_executor as cell_executor
     from mindspore.graph.api import _pynative_executor as executor
     from mindspore.graph.jit_context import jit_context
+
+    _BACKWARD_RUNNERS = ["grad"]
 
 __all__ = [
     "ASCEND_PLUGIN",
@@ -40,6 +44,7 @@ __all__ = [
     "IMPLICIT_HANDLERS",
     "DynamicBroadcastGradientArgs",
     "Function",
+    "after_each_gradient",
     "arg_handler",
     "bprop_getters",
     "cached_primitive",
@@ -74,6 +79,22 @@ def inline_in_bytecode(module: str, paths: tuple[str, ...]) -> None:
     """
     update_pijit_default_config(allowed_inline_modules=[module])
     pi_jit_set_context(skip_files=paths)
+
+
+def after_each_gradient(finish: Callable[[], None]) -> None:
+    """Has it called whenever eager autograd has run backward, also within another gradient."""
+
+    def finishing(run: Callable[..., Any]) -> Callable[..., Any]:
+        def run_and_finish(*arguments: Any) -> Any:
+            try:
+                return run(*arguments)
+            finally:
+                finish()
+
+        return run_and_finish
+
+    for name in _BACKWARD_RUNNERS:
+        setattr(executor, name, finishing(getattr(executor, name)))
 
 
 def observe_graph_calls(observer: Callable[[str, tuple[Any, ...]], None]) -> None:

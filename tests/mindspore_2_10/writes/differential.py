@@ -13,7 +13,7 @@ import mindspore as ms
 import numpy as np
 import programs
 import write_ops
-from known_cases import DEVICE, forget_failed_trace
+from known_cases import DEVICE, forget_failure
 
 SEEDS = range(int(os.environ.get("PROGRAMS", "8")))  # For each mode.
 FOLDER = tempfile.TemporaryDirectory()  # ms.jit needs a function's source in a file.
@@ -70,7 +70,7 @@ def outcome(mode, seed):
     try:
         results = found(source, name, (VALUES | GRADIENTS)[mode], seed)
     except Exception as error:
-        forget_failed_trace()
+        forget_failure()
         return "refused" if NAMES_AN_OP.search(
             str(error)
         ) else "failed", f"{source}{str(error).strip()[:400]}"

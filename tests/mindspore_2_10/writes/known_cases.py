@@ -8,14 +8,16 @@ import mindspore as ms
 import numpy as np
 from mindspore import ops
 from write_ops import add_to, bump_each, exchange, grow, halve_quietly, store
-from write_ops._support.internals import jit_context
+from write_ops._support.internals import executor, jit_context
 
 DEVICE = ms.get_context("device_target")
 CAPTURES = ("ast", "bytecode") if DEVICE == "CPU" else ("ast",)
 
 
-def forget_failed_trace():
-    """After an error in a traced function, MindSpore goes on tracing."""
+def forget_failure():
+    """After an error in a function that it traces or differentiates, MindSpore goes on doing so."""
+    executor.clear_res()
+    executor.set_grad_flag(False)
     if jit_context():
         tracing = importlib.import_module(type(jit_context()).__module__)
         tracing._using_trace = tracing._trace_jit_context.compiled = False
@@ -162,6 +164,43 @@ class Works(unittest.TestCase):
         for gradient in (ms.grad(loss), ms.jit(ms.grad(loss))):
             self.assertEqual(gradient(tensor(1, 2, 3)).tolist(), [1, 2, 3])
 
+    def test_a_gradient_does_not_reach_into_the_one_before(self):
+        x, total = tensor(1), tensor(1)
+
+        def loss(x):
+            add_to(total, x * 3)
+            return total * total
+
+        self.assertEqual([ms.grad(loss)(x).item() for _ in range(3)], [24, 42, 60])
+
+    def test_an_outer_gradient_through_what_an_inner_one_wrote(self):
+        def cube(x):
+            return add_to(ops.zeros(1), x * x * x)
+
+        def value_and_slope(x):
+            value, slope = ms.value_and_grad(cube)(x)
+            return value + slope
+
+        self.assertEqual(ms.grad(value_and_slope)(tensor(2)).item(), 24)
+
+    def test_the_copy_that_refusals_advise(self):
+        def step(x):
+            grown = grow(x, 0.0)
+            column = x.copy().reshape(1, 1)
+            return add_to(grown.copy(), x) + add_to(x.copy(), x) + column * grown
+
+        for function, wanted in [(step, 21), (ms.jit(step), 21), (ms.jit(ms.grad(step)), 4)]:
+            self.assertEqual(function(tensor(5)).item(), wanted)
+
+    @unittest.skipUnless(DEVICE == "CPU", "The stand-in has no ZerosLike.")
+    def test_a_read_ahead_of_the_write_to_zeros_like(self):
+        def step(x):
+            total = ops.zeros_like(x)
+            result = add_to(total, x + total * 2)
+            return total * 2 + result
+
+        self.assertEqual(ms.jit(step)(tensor(5)).item(), 15)
+
     def test_a_tensor_for_a_float(self):
         def call(x, rate):
             return grow(x, rate)
@@ -171,6 +210,9 @@ class Works(unittest.TestCase):
 
 
 class Refused(unittest.TestCase):
+    def tearDown(self):
+        forget_failure()
+
     def assert_refused(self, reason, function, *arguments):
         with self.assertRaisesRegex(RuntimeError, f"For 'add_to', 'x' .*{reason}"):
             print(function(*arguments))
@@ -179,11 +221,30 @@ class Refused(unittest.TestCase):
         with self.assertRaisesRegex(RuntimeError, "For 'add_to', "):
             print(ms.jit(on_first_item)([tensor(0)], tensor(1)))
 
+    def test_a_read_through_a_list(self):
+        def of_argument(items):
+            add_to(items[0], items[0] * 2)
+            return items[0] * 2
+
+        def of_result(x):
+            items = [x * 2, x * 4]
+            add_to(items[0], items[0] * 7)
+            return items[0] * 7
+
+        self.assert_refused("through a list", ms.jit(of_argument), ms.mutable([tensor(1)]))
+        self.assert_refused("through a list", ms.jit(of_result), tensor(1))
+
+    def test_a_gradient_through_an_item_of_an_argument(self):
+        def loss(x, items):
+            add_to(items[0], x * 3)
+            return items[0] * 7
+
+        self.assert_refused("is an item", ms.jit(ms.grad(loss)), tensor(1), ms.mutable([tensor(1)]))
+
     def test_a_global_tensor(self):
         self.assert_refused("is a constant", ms.jit(closing_over(tensor(0))), tensor(1))
 
     def test_under_a_tracer(self):
-        self.addCleanup(forget_failed_trace)
         with self.assertRaisesRegex(RuntimeError, "For 'add_to', capture_mode=.trace. would drop"):
             ms.jit(on_arguments(), capture_mode="trace")(tensor(0), tensor(1))
 
@@ -238,7 +299,7 @@ class Refused(unittest.TestCase):
 
         for function in (of_argument, of_result):
             with self.subTest(function.__name__):
-                self.assert_refused("`clone`", ms.jit(function), tensor(1), tensor(1))
+                self.assert_refused("`copy", ms.jit(function), tensor(1), tensor(1))
 
     def test_an_output_that_a_backward_reads(self):
         def loss(x):

@@ -57,6 +57,13 @@ class Writer:
         form = self.random.choice(["({}, {})[0]", "[{}, {}][0]", "{{'k': {}, 'l': {}}}['k']"])
         self.define(form.format(first, self.pick()), self.shapes[first])
 
+    def kept_container(self):
+        """Each use indexes it again. No graph shows that a gradient was lost in a list; see the manual."""
+        first, name = self.pick(), f"v{len(self.lines)}"
+        form = "({}, {})" if self.has_gradient else self.random.choice(["({}, {})", "[{}, {}]"])
+        self.lines.append(f"{name} = {form.format(first, self.pick())}")
+        self.shapes[f"{name}[0]"] = self.shapes[first]
+
     def write(self):
         first = self.pick()
         shape = self.shapes[first]
@@ -73,8 +80,8 @@ class Writer:
             self.lines.append(call)
 
     def source(self):
-        steps = [self.fresh, self.made, self.view, self.container, self.write]
-        chosen = [self.write, *self.random.choices(steps, [4, 1, 2, 1, 3], k=self.random.randint(1, 4))]
+        steps = [self.fresh, self.made, self.view, self.container, self.kept_container, self.write]
+        chosen = [self.write, *self.random.choices(steps, [4, 1, 2, 1, 2, 3], k=self.random.randint(1, 4))]
         self.random.shuffle(chosen)
         for step in chosen:
             step()
