@@ -21,8 +21,8 @@ class EagerArguments {
   }
 
   static const void *OwnerOf(const mindspore::tensor::Tensor &tensor) {
-    const void *address = tensor.device_address().get();
-    return address ? address : &tensor;
+    const auto &address = tensor.device_address();  // In 2.8, each view has one of its own.
+    return address ? static_cast<const void *>(address->device_pointer().get()) : &tensor;
   }
 
   static Argument Unallocated(const mindspore::tensor::Tensor &tensor) {

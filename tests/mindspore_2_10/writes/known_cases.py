@@ -8,7 +8,7 @@ import mindspore as ms
 import numpy as np
 from mindspore import ops
 from write_ops import add_to, bump_each, exchange, grow, halve_quietly, store
-from write_ops._support.internals import executor, jit_context
+from write_ops._support.internals import executor, jit_context, records_gradients
 
 DEVICE = ms.get_context("device_target")
 CAPTURES = ("ast", "bytecode") if DEVICE == "CPU" else ("ast",)
@@ -16,8 +16,10 @@ CAPTURES = ("ast", "bytecode") if DEVICE == "CPU" else ("ast",)
 
 def forget_failure():
     """After an error in a function that it traces or differentiates, MindSpore goes on doing so."""
-    executor.clear_res()
-    executor.set_grad_flag(False)
+    if records_gradients():
+        executor.sync()
+        executor.clear_res()
+        executor.set_grad_flag(False)
     if jit_context():
         tracing = importlib.import_module(type(jit_context()).__module__)
         tracing._using_trace = tracing._trace_jit_context.compiled = False
