@@ -155,7 +155,7 @@ def rows(scratch: Path, repeats: int) -> Iterator[Row]:
         workspace.run("run", "//:ours", "--", *pip)
         baseline = float(run_python(_THEIR_BUILD, theirs).split()[1])
         detail = f"{ours:.0f} CPU-s against {baseline:.0f} CPU-s"
-        yield Row("Extension: first build of two ops", ours / baseline, "of CustomOpBuilder", 1.5, detail)
+        yield Row("Extension: first build of two ops", ours / baseline, "of CustomOpBuilder", 0.6, detail)
 
         yield after(lambda _op, _edit: None, "Extension: build with no edit")
         yield after(write_kernel, "Extension: build after editing one kernel")

@@ -102,7 +102,7 @@ def _corpus_rows(workspace: Workspace, repeats: int) -> Iterator[Row]:
 def _catalog_row(workspace: Workspace, repeats: int) -> Row:
     shutil.copytree(ROOT / "ops", workspace.root / "ops")
     for build in (workspace.root / "ops").rglob("BUILD.bazel"):
-        build.write_text(re.sub(r'"//(extension|rules|runtime)', r'"@rules_opgen//\1', build.read_text()))
+        build.write_text(re.sub(r'"//(kernel|rules|runtime)', r'"@rules_opgen//\1', build.read_text()))
     edited = _after_edit(workspace, workspace.root / "ops/relu_op.yaml", "//ops:pyboost_ascend")
     return paired(edited, repeats, warm_up=2).row("Bazel: edit a catalog op, until the library is linked", 3)
 
