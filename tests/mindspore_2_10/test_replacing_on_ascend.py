@@ -91,7 +91,9 @@ def counts(outcomes):
 def test_we_launch_what_the_wheel_launches(call, ops, theirs, switch):
     ours = call(ops, "ascend_twins", switch=switch)
     view = with_single_scalars if switch else str
-    assert [name for name in ops if view(traces(ours[name])) != view(traces(theirs[name]))] == []
+    pairs = {name: (view(traces(ours[name])), view(traces(theirs[name]))) for name in ops}
+    different = {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+    assert not different, json.dumps(different, indent=1)
     for name in ops:
         assert (name, counts(theirs[name]), counts(ours[name])) == (name, {0}, {1})
         assert all(outcome["launches"] for outcome in ours[name].values() if outcome)

@@ -7,11 +7,13 @@ stand-in, and on the CPU it is the results. An op for which the device has no ke
 """
 
 import ast
+import contextlib
 import faulthandler
 import importlib
 import json
 import os
 import sys
+import time
 from pathlib import Path
 
 import mindspore as ms
@@ -20,6 +22,8 @@ from mindspore import _c_expression
 from mindspore.ops import Primitive
 from mindspore.ops._utils import arg_handler
 from samples import DTYPES, SAMPLES, SHAPES, TENSOR_DTYPES, VALUES
+
+REFUSALS = (RuntimeError, TypeError, ValueError, IndexError, AttributeError, KeyError)
 
 
 def tensor(name, shape, dtype, position):
@@ -75,6 +79,16 @@ class NoKernel(Exception):
     pass
 
 
+def await_recovery():
+    """After an error, MindSpore's worker fails each task that it finds, until it finds its queue empty."""
+    for pause in (0, 0.01, 0.1, 1, 10):
+        time.sleep(pause)
+        with contextlib.suppress(*REFUSALS):
+            ms.mint.neg(ms.Tensor([1.0])).asnumpy()
+            return
+    sys.exit("MindSpore still fails every op.")
+
+
 def outcome(op, *choices):
     """None if MindSpore refuses the arguments."""
     try:
@@ -88,7 +102,8 @@ def outcome(op, *choices):
         tensors = [item for item in arguments if isinstance(item, ms.Tensor)] if DEVICE == "CPU" else []
         calls = lines_of(CALLS).count(op["name"])
         return {"results": describe([result, tensors]), "launches": launches, "calls_of_ours": calls}
-    except (RuntimeError, TypeError, ValueError, IndexError, AttributeError, KeyError) as error:
+    except REFUSALS as error:
+        await_recovery()
         if f"The kernel {op['class_name']} unregistered" in str(error):
             raise NoKernel from None
         return None
