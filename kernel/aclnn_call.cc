@@ -55,7 +55,7 @@ void Append(std::string *key, const Argument &operand) {
     Append(key, operand.strides);
     Append(key, operand.storage_shape);
     Append(key, operand.offset);
-    Append(key, operand.format);
+    Append(key, operand.format.value_or(-1));
   } else if (operand.kind == Argument::Kind::kNumber) {
     Append(key, operand.number.value.index());
     std::visit([key](auto number) { Append(key, number); }, operand.number.value);
