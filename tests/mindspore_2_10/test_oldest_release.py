@@ -12,6 +12,7 @@ pytestmark = pytest.mark.full
 TARGETS = [
     "//tests/conformance:mindspore_ascend_test",
     "//tests/conformance:mindspore_cpu_test",
+    "//tests/mindspore_2_10/writes:ascend_test",
     "//tests/mindspore_2_10/writes:test",
 ]
 

@@ -14,19 +14,28 @@ AclnnEntriesInfo = provider(
 
 # What MindSpore's plugin or torch_npu links to or opens.
 _CANN_LIBRARIES = [
+    "acl_dvpp_mpi",
+    "acl_dvpp_op",
     "acl_op_compiler",
     "acl_tdt_channel",
+    "aoe_executor",
     "ascend_hal",
     "ascendcl",
     "c_sec",
+    "cann_kb",
+    "compress",
+    "error_manager",
     "ge_runner",
     "graph",
     "hccl",
+    "host_cpu_engine",
     "msprofiler",
     "nnopbase",
     "opapi",
+    "opskernel",
     "platform",
     "runtime",
+    "slice",
 ]
 
 def _if_ascend(classes):

@@ -42,6 +42,13 @@ def _cases_in(path: Path) -> Iterator[unittest.TestCase]:
     yield from _cases(unittest.defaultTestLoader.loadTestsFromModule(module))
 
 
+def _require_ascend() -> None:
+    """Where its plugin does not load, MindSpore takes the CPU and says nothing."""
+    mindspore = sys.modules.get("mindspore")
+    if mindspore and "OPGEN_HOST_ASCEND" in os.environ and not mindspore.device_context.ascend.is_available():
+        sys.exit("MindSpore has not loaded the stand-in for CANN. mindspore.set_device('Ascend') says why.")
+
+
 def main(paths: list[Path]) -> int:
     sys.path[:1] = dict.fromkeys(str(path.parent.absolute()) for path in paths)
     wanted = os.environ.get("TESTBRIDGE_TEST_ONLY", "")  # From --test_filter.
@@ -52,6 +59,7 @@ def main(paths: list[Path]) -> int:
             file=sys.stderr,
         )
         return 1
+    _require_ascend()
     return 0 if unittest.TextTestRunner().run(unittest.TestSuite(cases)).wasSuccessful() else 1
 
 
