@@ -272,3 +272,12 @@ def test_gpu_classes_compile_and_link(user):
     symbols = subprocess.check_output(["nm", "--demangle", library], text=True)
     for name in ("Axpy", "AddSquare", "Chop", "RavelAll", "SinCos", "Snap", "Customized"):
         assert f"::{name}GPU::Call(" in symbols
+
+
+def test_two_packages_write_in_one_graph(checkout, mindspore_python):
+    folder = "tests/mindspore_2_10"
+    checkout.run("build", f"//{folder}/hazards:hazard_ops", f"//{folder}/writes:write_ops")
+    path = os.pathsep.join(str(checkout.root / "bazel-bin" / folder / name) for name in ("hazards", "writes"))
+    command = [mindspore_python, "-B", ROOT / folder / "writes/two_packages.py"]
+    output = subprocess.check_output(command, env={**os.environ, "PYTHONPATH": path}, text=True)
+    assert output.splitlines()[-2:] == ["12.0 1.0", "19.0 4.0"]

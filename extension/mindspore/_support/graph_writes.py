@@ -12,47 +12,41 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from types import FrameType
 from typing import Any
 
 import mindspore as ms
 from mindspore import ops
 
-from . import native
+from . import bytecode, native
 from .arguments import Op
 from .backwards import DIFFERENTIABLE_DTYPES, lost_write
 from .dataflow import Dataflow
-from .internals import BYTECODE_WRAPPER, bprop_getters, observe_graph_calls, register_custom_pass, zeros_like
-from .write_rules import Refusal, check_writes
+from .internals import (
+    after_bytecode_calls,
+    bprop_getters,
+    observe_graph_calls,
+    register_custom_pass,
+    zeros_like,
+)
+from .precautions import Precautions
+from .write_rules import IS_CONSTANT, Refusal, check_writes, is_written_but
 from .written_arguments import WrittenArguments
 
 _writers: dict[str, Op] = {}  # By their class names.
 _arguments = WrittenArguments()
+_precautions = Precautions()
+_dropped = bytecode.DroppedWrites()
 
 
 def watch(op: Op) -> None:
     """Has each graph that calls the op checked, before it first runs."""
     if not _writers:
-        if not register_custom_pass(native.opgen.watch_writes(_judge), native.LIBRARY, "all"):
+        if not register_custom_pass(native.opgen.watch_writes(_meet, _judge), native.LIBRARY, "all"):
             raise ImportError(f"MindSpore refused the graph pass that checks the writes of {native.PACKAGE}.")
         observe_graph_calls(_arguments.observe)
+        after_bytecode_calls(_dropped.check)
+        _precautions.install()
     _writers[op.class_name] = op
-
-
-def _frames_below_bytecode(frame: FrameType | None) -> int | None:
-    """How far it is from a call with capture_mode="bytecode". At 0, the first graph is being compiled."""
-    count = 0
-    while frame is not None and frame.f_code is not BYTECODE_WRAPPER:
-        frame, count = frame.f_back, count + 1
-    return None if frame is None else count
-
-
-def _bytecode_refusal(op: Op) -> str:
-    """What an earlier graph has passed on may be a copy, and nothing tells. On Ascend it loses writes too."""
-    return (
-        f"For '{op.name}', capture_mode=\"bytecode\" can write in place only on the CPU, and only in a "
-        'function\'s first graph. Use capture_mode="ast", or pass fullgraph=True to see why that graph ended.'
-    )
 
 
 def check_eager_write(op: Op, is_traced: bool) -> None:
@@ -61,18 +55,35 @@ def check_eager_write(op: Op, is_traced: bool) -> None:
             f"For '{op.name}', capture_mode=\"trace\" would drop or repeat a write in place. "
             'Use capture_mode="ast" or "bytecode".'
         )
-    if _frames_below_bytecode(sys._getframe()) is not None:
-        raise RuntimeError(_bytecode_refusal(op))
+    if bytecode.frames_below(sys._getframe()) is not None:
+        raise RuntimeError(bytecode.refusal(op.name))
 
 
-def _judge(rows: list[tuple[Any, ...]]) -> Refusal | None:
+def _meet(class_name: str, position: int, is_constant: bool, has_node: bool) -> tuple[bool, str]:
+    """The compiler first infers a write. Gives whether it must start again, and a refusal or nothing.
+
+    It has no node while it reads bytecode, where it infers each call once.
+    """
+    op = _writers[class_name]
+    is_first = not any(argument.is_written for argument in op.arguments[:position])
+    if is_first and not has_node and bytecode.frames_below(sys._getframe()) is not None:
+        _dropped.note_read(op.name)
+    if _precautions.starts_again(is_constant):
+        return True, ""
+    return False, f"{is_written_but(op, position)} {IS_CONSTANT}." if is_constant else ""
+
+
+def _judge(rows: list[tuple[Any, ...]], weights: dict[int, object]) -> Refusal | None:
     flow = Dataflow(rows)
-    depth = _frames_below_bytecode(sys._getframe().f_back)
+    writes = {
+        index: _writers[node.name].name for index, node in enumerate(flow.nodes) if node.name in _writers
+    }
+    _dropped.note_compiled(writes.values())
+    depth = bytecode.frames_below(sys._getframe().f_back)
     if depth or (depth == 0 and ms.get_context("device_target") != "CPU"):
-        index = next(index for index, node in enumerate(flow.nodes) if node.name in _writers)
-        return Refusal(_bytecode_refusal(_writers[flow.nodes[index].name]), index)
+        return Refusal(bytecode.refusal(writes[min(writes)]), min(writes))
     try:
-        _arguments.just_compiled = check_writes(flow, _writers)
+        _arguments.just_compiled = check_writes(flow, _writers, weights)
     except Refusal as refusal:
         return refusal
     return None

@@ -22,7 +22,7 @@ MARK = "OpgenWritten"
 _SEE_NO_VALUES = (MARK, "OpgenRefused", "Shape", "TensorShape", "Size", "Rank", "OnesLike", "ZerosLike")
 
 _IS_VIEW = "is a view, which a graph copies. Pass the whole tensor, or write to a copy"
-_IS_CONSTANT = (
+IS_CONSTANT = (
     "is a constant of the graph, as is a literal, a global tensor, a Cell's plain attribute or an item of a "
     "plain list. Make it a Parameter or the result of an op such as ops.zeros, or pass it in by itself or "
     "within ms.mutable"
@@ -94,7 +94,7 @@ class _Write:
             if flow.has(node, "view") and (self.is_differentiated or not self._is_unseen(self._first(node))):
                 yield _IS_VIEW
             if flow.nodes[node].name in ("constant", "PyExecute"):  # Reads of it may have been folded.
-                yield _IS_CONSTANT
+                yield IS_CONSTANT
             if node in flow.arguments and flow.has_calls:
                 yield _IS_COPIED
             if self._is_snapshot(node):
@@ -169,6 +169,8 @@ class ArgumentUses(NamedTuple):
 
     written: dict[int, str]  # With the start of an error.
     read_at_any_time: list[int]  # The others, but for those that only ops that write read.
+    written_weights: dict[object, str]  # The Parameters that the function names, which an argument may share.
+    other_weights: list[object]
 
 
 def _is_read_at_any_time(flow: Dataflow, node: int, ops: Mapping[str, Op]) -> bool:
@@ -177,7 +179,11 @@ def _is_read_at_any_time(flow: Dataflow, node: int, ops: Mapping[str, Op]) -> bo
     return any(name not in ops and name not in _SEE_NO_VALUES for name in readers)
 
 
-def check_writes(flow: Dataflow, ops: Mapping[str, Op]) -> ArgumentUses:
+def is_written_but(op: Op, position: int) -> str:
+    return f"For '{op.name}', '{op.arguments[position].name}' is written in place, but it"
+
+
+def check_writes(flow: Dataflow, ops: Mapping[str, Op], weights: Mapping[int, object]) -> ArgumentUses:
     """Raises a Refusal, or gives what each call must still check. `ops` are by their class names."""
     written: dict[int, str] = {}
     for index, node in enumerate(flow.nodes):
@@ -185,7 +191,7 @@ def check_writes(flow: Dataflow, ops: Mapping[str, Op]) -> ArgumentUses:
         for position, argument in enumerate(op.arguments) if op else ():
             if op and argument.is_written:
                 write = _Write(flow, index, op, position)
-                start = f"For '{op.name}', '{argument.name}' is written in place, but it"
+                start = is_written_but(op, position)
                 for fault in write.faults():
                     raise Refusal(f"{start} {fault}.", index)
                 written |= {origin.node: start for origin in write.origins}
@@ -193,4 +199,6 @@ def check_writes(flow: Dataflow, ops: Mapping[str, Op]) -> ArgumentUses:
     return ArgumentUses(
         {position: written[node] for position, node in numbered if node in written},
         [i for i, node in numbered if node not in written and _is_read_at_any_time(flow, node, ops)],
+        {weight: written[node] for node, weight in weights.items() if node in written},
+        [weight for node, weight in weights.items() if node not in written],
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import mindspore as ms
@@ -15,6 +15,7 @@ _IS_ELSEWHERE = "is on another device, so the graph would write to a copy. Move 
 _IS_SHARED = (
     "shares an element with another argument, which the graph takes for another tensor. Pass a `copy()`"
 )
+_IS_WEIGHT = "shares an element between an argument and a Parameter. Pass the Parameter itself, or a `copy()`"
 
 
 class WrittenArguments:
@@ -23,7 +24,7 @@ class WrittenArguments:
         self._by_graph: dict[str, ArgumentUses] = {}
 
     def observe(self, graph: str, arguments: tuple[Any, ...]) -> None:
-        if graph and self.just_compiled and self.just_compiled.written:
+        if graph and self.just_compiled:
             self._by_graph[graph] = self.just_compiled
         self.just_compiled = None
         if arguments and graph in self._by_graph:
@@ -43,6 +44,15 @@ def _check(uses: ArgumentUses, arguments: tuple[Any, ...]) -> None:
     for tensor, start in written:
         if not tensor.device.startswith(device):
             raise RuntimeError(f"{start} {_IS_ELSEWHERE}.")
-    shared = native.opgen.find_shared([tensor for tensor, _ in written], tensors_at(uses.read_at_any_time))
-    if shared >= 0:
-        raise RuntimeError(f"{written[shared][1]} {_IS_SHARED}.")
+    read = tensors_at(uses.read_at_any_time)
+    _refuse_shared(written, read, _IS_SHARED)
+    # The compiler knows a Parameter that is passed in, and keeps its reads in order.
+    plain = [(tensor, start) for tensor, start in written if not isinstance(tensor, ms.Parameter)]
+    _refuse_shared(plain, uses.other_weights, _IS_WEIGHT)
+    plain_read = [tensor for tensor in read if not isinstance(tensor, ms.Parameter)]
+    _refuse_shared(list(uses.written_weights.items()), plain_read, _IS_WEIGHT)
+
+
+def _refuse_shared(written: Sequence[tuple[Any, str]], read: list[Any], reason: str) -> None:
+    if written and read and (shared := native.opgen.find_shared([it for it, _ in written], read)) >= 0:
+        raise RuntimeError(f"{written[shared][1]} {reason}.")

@@ -4,7 +4,9 @@
 // Converting them, or saying what is wrong, is left to _support/arguments.py.
 #include <Python.h>
 
+#include <optional>
 #include <set>
+#include <utility>
 
 #include "extension/mindspore/definition/values.h"
 #include "extension/mindspore/eager/run.h"
@@ -153,7 +155,19 @@ PyObject *Bind(PyObject *, PyObject *name) {
 
 PyObject *HasHandWrittenModule(PyObject *, PyObject *) { return PyBool_FromLong(PyInit__native != nullptr); }
 
-PyObject *SetJudge(PyObject *, PyObject *judge) { return PyUnicode_FromString(WatchWrites(judge).c_str()); }
+PyObject *SetWatchers(PyObject *, PyObject *arguments) {
+  PyObject *meet = nullptr, *judge = nullptr;
+  if (!PyArg_ParseTuple(arguments, "OO", &meet, &judge)) return nullptr;
+  return PyUnicode_FromString(WatchWrites(meet, judge).c_str());
+}
+
+PyObject *MuteInference(PyObject *, PyObject *is_muted) {
+  static std::optional<int> saved;
+  int &level = ms::g_ms_submodule_log_levels[ms::SM_ANALYZER];
+  if (saved) level = *std::exchange(saved, std::nullopt);
+  if (is_muted == Py_True) saved = std::exchange(level, ms::kException);
+  Py_RETURN_NONE;
+}
 
 PyObject *SetGuards(PyObject *, PyObject *arguments) {
   int is_guarded = 0, must_repeat = 0;
@@ -178,9 +192,14 @@ PyObject *HasViews(PyObject *, PyObject *object) {
   });
 }
 
+// Null for a weight that is gone.
 Tensors TensorsIn(py::handle list) {
   Tensors tensors;
-  for (const py::handle item : list) tensors.push_back(ms::tensor::ConvertPyObjectToTensor(item.ptr()));
+  for (const py::handle item : list) {
+    tensors.push_back(PyCapsule_CheckExact(item.ptr())
+                          ? static_cast<Weight *>(PyCapsule_GetPointer(item.ptr(), nullptr))->lock()
+                          : ms::tensor::ConvertPyObjectToTensor(item.ptr()));
+  }
   return tensors;
 }
 
@@ -207,7 +226,8 @@ PyMODINIT_FUNC PyInit__opgen() {
   static PyMethodDef methods[] = {
       {"bind", opgen::internal::Bind, METH_O, nullptr},
       {"has_hand_written_module", opgen::internal::HasHandWrittenModule, METH_NOARGS, nullptr},
-      {"watch_writes", opgen::internal::SetJudge, METH_O, nullptr},
+      {"watch_writes", opgen::internal::SetWatchers, METH_VARARGS, nullptr},
+      {"mute_inference", opgen::internal::MuteInference, METH_O, nullptr},
       {"guard_kernels", opgen::internal::SetGuards, METH_VARARGS, nullptr},
       {"is_view", opgen::internal::IsView, METH_O, nullptr},
       {"has_views", opgen::internal::HasViews, METH_O, nullptr},

@@ -192,8 +192,11 @@ Tensors RunTable(const OpTable &table, DeviceType device, const ms::ValuePtrList
 
 int FindShared(const Tensors &written, const Tensors &read) {
   std::unordered_multimap<const void *, int> by_owner;
-  for (size_t i = 0; i < written.size(); ++i) by_owner.emplace(EagerArguments::OwnerOf(*written[i]), i);
+  for (size_t i = 0; i < written.size(); ++i) {
+    if (written[i] != nullptr) by_owner.emplace(EagerArguments::OwnerOf(*written[i]), i);
+  }
   for (const TensorPtr &tensor : read) {
+    if (tensor == nullptr) continue;
     for (auto [it, end] = by_owner.equal_range(EagerArguments::OwnerOf(*tensor)); it != end; ++it) {
       const Argument target = EagerArguments::Unallocated(*written[it->second]);
       if (ShareAnElement(target, EagerArguments::Unallocated(*tensor))) return it->second;

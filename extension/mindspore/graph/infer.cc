@@ -1,5 +1,6 @@
 // Runs the author's infer function for MindSpore's compiler. See the note on dynamic shapes in kernel/forecast.h.
 #include "extension/mindspore/graph/node.h"
+#include "extension/mindspore/graph/writes.h"
 
 namespace opgen::internal {
 namespace {
@@ -93,16 +94,6 @@ Arguments InferInGraph(const OpTable &table, const ms::PrimitivePtr &primitive,
   });
 }
 
-// The compiler would fold later reads of a tensor such as ops.zeros(2), as if it were never written. In its first
-// round of inference that can be prevented.
-void ForgetValue(const ms::AbstractBasePtr &written) {
-  if (const auto sequence = written->cast<ms::abstract::AbstractSequencePtr>()) {
-    for (const auto &item : sequence->elements()) ForgetValue(item);
-  } else if (written->GetValue()->isa<ms::tensor::Tensor>()) {
-    written->set_value(written->Broaden()->GetValue());
-  }
-}
-
 // The first round makes a reference of each argument of the function that is written. So if a later round finds a
 // plain one in the op's input, the compiler has put it there, as it puts x for x + 0.
 void RefuseMergedArgument(const Op &op, size_t position, const ms::AbstractBasePtr &written) {
@@ -128,7 +119,7 @@ class FrontendInfer final : public ms::ops::OpFrontendFuncImpl {
     for (size_t i = 0; i < count && i < inputs.size(); ++i) {
       if (!op_.table().arguments[i].is_written) continue;
       if (inputs.size() == count) {
-        ForgetValue(inputs[i]);
+        MeetWrite(op_, i, inputs[i]);
       } else {
         RefuseMergedArgument(op_, i, inputs[i]);
       }

@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "extension/mindspore/graph/passes.h"
-#include "opgen/internal/op.h"
 
 namespace opgen::internal {
 namespace graph_writes {
@@ -17,7 +16,7 @@ using ms::AnfNodePtr, ms::CNodePtr;
 
 constexpr char kWritten[] = "OpgenWritten", kRefused[] = "OpgenRefused";
 
-py::handle judge;
+py::handle meet, judge;
 
 std::string NameOf(const AnfNodePtr &node) {
   const ms::PrimitivePtr primitive = ms::GetCNodePrimitive(node);
@@ -57,12 +56,18 @@ class Description {
 
   ms::AnfNodePtrList nodes;
   py::list rows;
+  py::dict weights;  // By their node's index.
 
  private:
   size_t IndexOf(const AnfNodePtr &node) {
     const auto graph = ms::GetValueNode<ms::FuncGraphPtr>(node);  // Several nodes may name it.
     const auto [found, is_new] = indexes_.emplace(graph ? graph.get() : static_cast<void *>(node.get()), nodes.size());
-    if (is_new) nodes.push_back(node);
+    if (!is_new) return found->second;
+    if (const auto parameter = node->cast<ms::ParameterPtr>(); parameter && parameter->has_default()) {
+      auto *weight = new Weight(parameter->default_param()->cast<ms::tensor::TensorPtr>());
+      weights[py::int_(nodes.size())] = py::capsule(weight, [](void *it) { delete static_cast<Weight *>(it); });
+    }
+    nodes.push_back(node);
     return found->second;
   }
 
@@ -120,7 +125,7 @@ class Description {
 void Judge(const ms::FuncGraphPtr &graph) {
   const py::gil_scoped_acquire gil;
   const Description description(graph);
-  const py::object refusal = judge(description.rows);
+  const py::object refusal = judge(description.rows, description.weights);
   if (refusal.is_none()) return;
   const AnfNodePtr &node = description.nodes.at(refusal.attr("node").cast<size_t>());
   MS_LOG(EXCEPTION) << std::string(py::str(refusal)) << ms::trace::DumpSourceLines(node);
@@ -175,6 +180,20 @@ const PassFactory kAddedPass = GraphPasses()[kPassName] = [](const std::string &
   return std::make_shared<Pass>(name);
 };
 
+bool HasKnownValues(const ms::AbstractBasePtr &value) {
+  const auto sequence = value->cast<ms::abstract::AbstractSequencePtr>();
+  if (sequence == nullptr) return value->GetValue()->isa<ms::tensor::Tensor>();
+  return std::any_of(sequence->elements().begin(), sequence->elements().end(), HasKnownValues);
+}
+
+// The compiler shares one abstract value between a node and its users, so they all forget. The op itself is folded.
+class ForgetValue final : public ms::ops::OpFrontendFuncImpl {
+  ms::ValuePtr InferValue(const ms::PrimitivePtr &, const ms::AbstractBasePtrList &inputs) const override {
+    inputs[0]->set_value(ms::kValueAny);
+    return ms::MakeValue(true);
+  }
+};
+
 class WrittenInfer final : public ms::ops::OpFuncImpl {
   using OpFuncImpl::InferShape, OpFuncImpl::InferType;
   ShapeArray InferShape(const ms::PrimitivePtr &, const ms::ops::InferInfoPtrList &infos) const override {
@@ -188,7 +207,18 @@ class WrittenInfer final : public ms::ops::OpFuncImpl {
 
 }  // namespace graph_writes
 
-const std::string &WatchWrites(pybind11::handle judge) {
+void MeetWrite(const Op &op, size_t position, const mindspore::AbstractBasePtr &written) {
+  const pybind11::gil_scoped_acquire gil;
+  const auto [starts_again, refusal] =
+      graph_writes::meet(op.def().name_, position, graph_writes::HasKnownValues(written),
+                         release::NodeBeingInferred() != nullptr)
+          .cast<std::pair<bool, std::string>>();
+  // For an exception of its own, MindSpore would write a report.
+  if (starts_again) throw std::runtime_error("the graph must be compiled again");
+  if (!refusal.empty()) MS_LOG(EXCEPTION) << refusal;
+}
+
+const std::string &WatchWrites(pybind11::handle meet, pybind11::handle judge) {
   using namespace mindspore;
   static graph_writes::WrittenInfer infer;
   static ops::OpDef def = {
@@ -206,7 +236,23 @@ const std::string &WatchWrites(pybind11::handle judge) {
       /*is_view=*/false,
       /*is_graph_view=*/false,
   };
+  static ops::OpDef forget = {
+      "OpgenForgetValue",
+      {{"made", ops::DT_TENSOR, false, "", {}, false}},
+      {{"out", ops::DT_BOOL, /*inplace=*/-1}},
+      {},
+      {{"made", 0}},
+      infer,
+      /*enable_dispatch=*/false,
+      /*is_view=*/false,
+      /*is_graph_view=*/false,
+  };
   if (ops::GetOpDef(def.name_) == nullptr) ops::AddOpDef(def.name_, &def);
+  if (ops::GetOpDef(forget.name_) == nullptr) {
+    ops::AddOpDef(forget.name_, &forget);
+    ops::RegFrontendFuncImplHelper(forget.name_, std::make_shared<graph_writes::ForgetValue>());
+  }
+  graph_writes::meet = meet.inc_ref();
   graph_writes::judge = judge.inc_ref();
   return graph_writes::kPassName;
 }

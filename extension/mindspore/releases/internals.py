@@ -1,8 +1,10 @@
 """The names of MindSpore that its manual does not promise. A package has it in `_support/`."""
 
+import ast
 import inspect
 from collections.abc import Callable
 from operator import attrgetter
+from types import FunctionType
 from typing import Any
 
 import mindspore
@@ -24,6 +26,7 @@ from mindspore.ops.operations._inner_ops import DynamicBroadcastGradientArgs
 from mindspore.ops.primitive import prim_arg_register
 
 if mindspore.__version__.startswith("2.8."):
+    from mindspore._extends import parse as parsing
     from mindspore.common._pijit_context import PIJitCaptureContext
     from mindspore.common.api import _cell_graph_executor as cell_executor
     from mindspore.common.api import _pynative_executor as executor
@@ -31,6 +34,7 @@ if mindspore.__version__.startswith("2.8."):
 
     _BACKWARD_RUNNERS = ["grad", "grad_aux"]
 else:
+    from mindspore.graph import _parse as parsing
     from mindspore.graph._utils.pijit_context import PIJitCaptureContext
     from mindspore.graph.api import _cell_graph_executor as cell_executor
     from mindspore.graph.api import _pynative_executor as executor
@@ -41,11 +45,14 @@ else:
 __all__ = [
     "ASCEND_PLUGIN",
     "BYTECODE_WRAPPER",
+    "FOLDED_MAKERS",
     "IMPLICIT_HANDLERS",
     "DynamicBroadcastGradientArgs",
     "Function",
+    "after_bytecode_calls",
     "after_each_gradient",
     "arg_handler",
+    "around_compiling",
     "bprop_getters",
     "cached_primitive",
     "executor",
@@ -58,6 +65,8 @@ __all__ = [
     "prim_arg_register",
     "records_gradients",
     "register_custom_pass",
+    "rewrite_names",
+    "rewrite_sources",
     "switch_device",
     "zeros_like",
 ]
@@ -65,6 +74,8 @@ __all__ = [
 ASCEND_PLUGIN = "libmindspore_ops_ascend.so"
 # The code that calls a function with capture_mode="bytecode".
 BYTECODE_WRAPPER = next(filter(inspect.iscode, PIJitCaptureContext._wrapper.__code__.co_consts))
+# The primitives that make a new tensor, whose values the compiler computes.
+FOLDED_MAKERS = ("Arange", "Eye", "FillV2", "Ones", "OnesLike", "Range", "Zeros")
 IMPLICIT_HANDLERS = arg_handler.hidden_handlers
 
 is_leaf = attrgetter("_is_leaf")
@@ -81,6 +92,17 @@ def inline_in_bytecode(module: str, paths: tuple[str, ...]) -> None:
     pi_jit_set_context(skip_files=paths)
 
 
+def after_bytecode_calls(finish: Callable[[object, bool], None]) -> None:
+    """Tells it what stands for a function with capture_mode="bytecode", and whether its call has raised."""
+    leave = PIJitCaptureContext.__exit__
+
+    def leave_and_finish(context: object, *error: Any) -> None:
+        leave(context, *error)
+        finish(context, error[0] is not None)
+
+    PIJitCaptureContext.__exit__ = leave_and_finish
+
+
 def after_each_gradient(finish: Callable[[], None]) -> None:
     """Has it called whenever eager autograd has run backward, also within another gradient."""
 
@@ -95,6 +117,34 @@ def after_each_gradient(finish: Callable[[], None]) -> None:
 
     for name in _BACKWARD_RUNNERS:
         setattr(executor, name, finishing(getattr(executor, name)))
+
+
+def around_compiling(run: Callable[[Callable[[], Any]], Any]) -> None:
+    """Gives it each compilation from a function's source, which it can try more than once."""
+
+    def wrapping(compile_graph: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *arguments: run(lambda: compile_graph(*arguments))
+
+    for compiler in (GraphExecutor_, JitExecutor_):
+        compiler.compile = wrapping(compiler.compile)
+
+
+def rewrite_sources(rewrite: Callable[[FunctionType, ast.AST], ast.AST], names: dict[str, Any]) -> None:
+    """The compiler reads the tree that it gives for a function, with `names` among the globals."""
+    parse = parsing.Parser.parse
+
+    def parse_and_rewrite(parser: Any) -> tuple[Any, Any]:
+        tokens, tree = parse(parser)
+        parser.global_namespace.dicts += (names,)
+        return tokens, tree and rewrite(parser.fn, tree)
+
+    parsing.Parser.parse = parse_and_rewrite
+
+
+def rewrite_names(rewrite: Callable[[object], object]) -> None:
+    """The compiler takes what it gives for the value of a global, a free variable or a Cell's attribute."""
+    resolve = parsing.resolve_symbol
+    parsing.resolve_symbol = lambda namespace, name: rewrite(resolve(namespace, name))
 
 
 def observe_graph_calls(observer: Callable[[str, tuple[Any, ...]], None]) -> None:

@@ -16,6 +16,8 @@ VIEWS = {
 FRESH = ["{} * 2", "{} * 2", "{} + {}", "{} * {}", "{} + 0", "{} * 1", "grow({}, 0.01)"]
 MADE = ["ops.zeros((2, 2))", "ops.ones((2, 2))", "Tensor([[1.0, 2.0], [3.0, 4.0]])"]
 WRITES = ["add_to({}, {})", "add_to({}, {})", "store({}, {})", "exchange({}, {})", "bump_each(({}, {}))"]
+# They drop a write's result.
+IGNORING = ["({}, {} * 2)[1]", "[{}, {} * 2][1]", "(lambda _, x: x * 2)({}, {})"]
 
 
 class Writer:
@@ -72,6 +74,8 @@ class Writer:
         place = self.random.random()
         if place < 0.3 and call.startswith(("add_to", "store")):
             self.define(call, shape)
+        elif place < 0.5:
+            self.define(self.random.choice(IGNORING).format(call, second), shape)
         elif place > 0.9 and self.has_branches:
             self.lines += ["count = flag", "while count > 0:", f"    {call}", "    count = count - 1"]
         elif place > 0.8 and self.has_branches:
