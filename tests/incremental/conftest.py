@@ -1,4 +1,7 @@
-"""One copy of the checkout and one Bazel server serve all these tests."""
+"""One copy of the checkout and one Bazel server serve all these tests.
+
+A test cleans when it changes to another cache: Bazel leaves outputs in the one before, and would miss them.
+"""
 
 import pytest
 
@@ -35,3 +38,4 @@ def subject(request, checkout, tmp_path_factory):
         checkout.run("clean")
         checkout.run("build", *subject.targets, f"//{subject.consumers}:all")
         yield subject
+        checkout.run("clean")

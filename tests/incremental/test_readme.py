@@ -7,5 +7,7 @@ from harness.scratch import changed
 
 def test_its_example_links_and_prints_what_it_shows(checkout):
     ((command, output),) = commands_in("README.md")
+    flags = f"--disk_cache={SHARED_CACHE}", "--remote_download_all"
+    checkout.run("clean")
     with changed(checkout, files_in("README.md")):
-        assert checkout.run(*shlex.split(command)[1:], f"--disk_cache={SHARED_CACHE}").stdout == output
+        assert checkout.run(*shlex.split(command)[1:], *flags).stdout == output

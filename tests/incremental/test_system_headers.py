@@ -34,6 +34,7 @@ def test_a_hook_that_is_compiled_after_an_update_sees_it(checkout, tmp_path, nam
         "--features=gcc_precompiled_headers",
     )
 
+    checkout.run("clean")
     for version in ("old", "new"):  # Of one length, as clang would notice another size.
         header.write_text(HEADER.format(version))
         checkout.write("updated/hook.cc", HOOK.format(f"version_{version}"))
