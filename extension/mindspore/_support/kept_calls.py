@@ -125,9 +125,8 @@ class _NameLambdas(ast.NodeTransformer):
         own = {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
         read = (set(_names(node.body, ast.Load)) - own).union(_names(node.args, ast.Load))
         taken = ", ".join(sorted(read & self._changing))
-        maker: Any = ast.parse(f"def {name}({taken}):\n    def _opgen_it(): pass\n    return _opgen_it").body[
-            0
-        ]
+        definition = f"def {name}({taken}):\n    def _opgen_it(): pass\n    return _opgen_it"
+        maker: Any = ast.parse(definition).body[0]
         maker.body[0].args, maker.body[0].body = node.args, [ast.Return(node.body)]
         self._definitions.extend(self.visit(maker))
         return ast.parse(f"{name}({taken})", mode="eval").body
