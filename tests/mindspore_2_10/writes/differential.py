@@ -13,7 +13,7 @@ import mindspore as ms
 import numpy as np
 import programs
 import write_ops
-from known_cases import DEVICE, forget_failure
+from steps import DEVICE, forget_failure
 
 SEEDS = range(int(os.environ.get("PROGRAMS", "8")))  # For each mode.
 FOLDER = tempfile.TemporaryDirectory()  # ms.jit needs a function's source in a file.
@@ -93,5 +93,5 @@ class Differential(unittest.TestCase):
             if mode in (
                 "eager",
                 "ast",
-            ):  # The others refuse most programs. known_cases.py has some that work.
+            ):  # The others refuse most programs. allowed.py has some that work.
                 self.assertGreater(counts["right"], 0, mode)
